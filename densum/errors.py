@@ -1,0 +1,13 @@
+"""The errors that a user can act on. Each is shown as one line, with no trace."""
+
+
+class DensumError(Exception):
+    """The work failed for a reason that the message names."""
+
+    exit_status = 1
+
+
+class UsageError(DensumError, ValueError):
+    """The command or its settings are wrong."""
+
+    exit_status = 2

@@ -1,0 +1,1 @@
+"""The Spark job. No other part of densum imports pyspark."""

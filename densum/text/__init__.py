@@ -1,0 +1,1 @@
+"""From text to arrays: sentences, words, languages, noise and vectors."""

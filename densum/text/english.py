@@ -1,0 +1,43 @@
+"""English word lists. The published stop lists hold "fire" and "million", so these are densum's own."""
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+PERSONAL = _words("""
+    i me my mine myself we us our ours ourselves you your yours yourself yourselves
+    i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll
+""")
+THIRD_PERSON = _words("""
+    he him his himself she her hers herself they them their theirs themselves it its itself
+    he'd he'll she'd she'll they're they've they'd they'll it'd it'll
+""")
+REPORTING = _words("""
+    say says said saying tell tells told telling according added adding asked noted stated commented
+""")
+_GRAMMAR = _words("""
+    a an the this that these those each every either neither some any all both few many much more most
+    other others another such same own several less least enough
+    who whom whose which what whatever whoever when whenever where wherever why how whether
+    someone something somebody anyone anything anybody everyone everything everybody
+    am is are was were be been being have has had having do does did doing done
+    will would shall should can could may might must ought
+    get gets got getting go goes going went gone let
+    about above across after against along amid among around as at before behind below beside besides
+    between beyond by despite down during except for from in inside into like near of off on onto out
+    over per since than through throughout till to toward towards under until up upon via with within
+    and but or so yet if because although though while whereas unless once then thus hence therefore
+    however moreover furthermore meanwhile instead otherwise nevertheless indeed
+    also again already always almost ago else even ever here there just now often only perhaps quite
+    rather really still too very well yes mr mrs ms etc s t
+""")
+NEGATIONS = _words("""
+    no not nor never none nothing nobody nowhere without cannot can't won't don't doesn't didn't isn't
+    aren't wasn't weren't hasn't haven't hadn't couldn't wouldn't shouldn't mustn't ain't
+    cant wont dont doesnt didnt isnt arent wasnt werent hasnt havent couldnt wouldnt
+""")
+STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | NEGATIONS
+
+# Words that place an event relative to the day of writing, which a summary's reader does not know.
+DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")

@@ -1,0 +1,57 @@
+"""The languages that densum knows, and their stop words and stemmers."""
+
+from collections.abc import Callable
+from functools import cache
+
+import Stemmer
+
+from densum.errors import UsageError
+from densum.text import english
+
+UNKNOWN = "und"
+
+# The commoner languages come first, because that order settles ties in detection.
+_LISTED = """
+    en English, es Spanish, fr French, de German, pt Portuguese, it Italian, ru Russian, zh Chinese,
+    ja Japanese, ar Arabic, hi Hindi, nl Dutch, pl Polish, tr Turkish, id Indonesian, ko Korean,
+    vi Vietnamese, fa Persian, sv Swedish, cs Czech, el Greek, ro Romanian, hu Hungarian, da Danish,
+    fi Finnish, no Norwegian, th Thai, uk Ukrainian, he Hebrew, bg Bulgarian, ca Catalan, sk Slovak,
+    hr Croatian, sl Slovenian, lt Lithuanian, lv Latvian, et Estonian, bn Bengali, ur Urdu, mr Marathi,
+    gu Gujarati, tl Tagalog, sw Swahili, af Afrikaans, eu Basque, ga Irish, hy Armenian, eo Esperanto,
+    sr Serbian, ta Tamil, ne Nepali, yi Yiddish
+"""
+NAMES = {code: name for code, name in map(str.split, _LISTED.split(","))}
+
+
+def language_code(language: str) -> str:
+    """'fr' for 'French', 'FR' or 'fr-CA'."""
+    wanted = language.strip().lower().replace("_", "-").partition("-")[0]
+    if wanted in ("auto", UNKNOWN):
+        return wanted
+    for code, name in NAMES.items():
+        if wanted in (code, name.lower()):
+            return code
+    choices = ", ".join(f"{code} ({name})" for code, name in sorted(NAMES.items()))
+    raise UsageError(f"unknown language {language!r}; choose auto, {UNKNOWN} (any other), {choices}")
+
+
+def stop_words(language: str) -> frozenset[str]:
+    """The language's stop words as their list spells them; none for a language without a list."""
+    if language == "en":
+        return english.STOP_WORDS
+    import stopwordsiso  # Reads every list as it is imported.
+
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+@cache
+def stemmer(language: str, algorithm: str = "snowball") -> Callable[[list[str]], list[str]]:
+    """A function from words to stems, which leaves them alone in a language that Snowball lacks."""
+    name = {"hr": "serbian"}.get(language) or NAMES.get(language, "").lower()
+    if language == "en" and algorithm == "porter":
+        name = "porter"
+    if name not in Stemmer.algorithms():
+        return list
+    # No cache: a batch stems each of its distinct words once.
+    stem_words: Callable[[list[str]], list[str]] = Stemmer.Stemmer(name, 0).stemWords
+    return stem_words
