@@ -1,0 +1,1 @@
+"""Judging summaries against references."""
