@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from official_rouge import official_rouge
 
 import densum.evaluation
 from densum.evaluation.rouge import METRICS, References, Score, english_tokens, truncate
+from tests.evaluation.official_rouge import official_rouge
 
 SAMPLE = Path(densum.evaluation.__file__).parents[1] / "sample"
 ZEROS = dict.fromkeys(METRICS, Score(0, 0, 0))
