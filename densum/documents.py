@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ class Document:
     id: str | None = None
     date: str | datetime.date | None = None
     title: str | None = None
+    source: str | None = field(default=None, compare=False, repr=False)  # Where it was read, for rejects.
 
 
 class DocumentSet(NamedTuple):
@@ -52,6 +53,7 @@ UNREADABLE = (
     Reason.NO_SET_ID,
 )
 FAILED = (Reason.AMBIGUOUS_SET, Reason.SET_TOO_LARGE, Reason.METHOD_FAILED)
+ENDS_A_SET = (Reason.EMPTY_SET, *FAILED)
 
 
 class Reject(NamedTuple):

@@ -11,3 +11,10 @@ class UsageError(DensumError, ValueError):
     """The command or its settings are wrong."""
 
     exit_status = 2
+
+
+class SetTooLarge(DensumError):
+    """A set has more sentences than a setting allows."""
+
+    def __init__(self, sentences: int, setting: str, limit: int) -> None:
+        super().__init__(f"the set has {sentences:,} sentences; --{setting.replace('_', '-')} is {limit:,}")

@@ -117,6 +117,16 @@ def option(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def names_in(*groups: str) -> set[str]:
+    return {setting.name for setting in fields(Settings) if setting.metadata["group"] in groups}
+
+
+def refuse_keywords(given: Mapping[str, Any], unused: set[str]) -> None:
+    """A keyword that would do nothing is a mistake. A config file may hold it, since the job shares the file."""
+    if wrong := sorted(unused & {name for name, value in given.items() if value is not None}):
+        raise UsageError(f"{', '.join(wrong)}: only for `densum summarize`")
+
+
 def value_type(setting: Field[Any]) -> Any:
     """`int` for a setting declared as `int` or as `int | None`."""
     return (get_args(setting.type) or (setting.type,))[0]

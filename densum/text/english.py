@@ -7,11 +7,9 @@ def _words(listed: str) -> frozenset[str]:
 
 PERSONAL = _words("""
     i me my mine myself we us our ours ourselves you your yours yourself yourselves
-    i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll
 """)
 THIRD_PERSON = _words("""
     he him his himself she her hers herself they them their theirs themselves it its itself
-    he'd he'll she'd she'll they're they've they'd they'll it'd it'll
 """)
 REPORTING = _words("""
     say says said saying tell tells told telling according added adding asked noted stated commented
@@ -30,12 +28,11 @@ _GRAMMAR = _words("""
     and but or so yet if because although though while whereas unless once then thus hence therefore
     however moreover furthermore meanwhile instead otherwise nevertheless indeed
     also again already always almost ago else even ever here there just now often only perhaps quite
-    rather really still too very well yes mr mrs ms etc s t
+    rather really still too very well yes mr mrs ms etc s t d m ll re ve
 """)
 NEGATIONS = _words("""
-    no not nor never none nothing nobody nowhere without cannot can't won't don't doesn't didn't isn't
-    aren't wasn't weren't hasn't haven't hadn't couldn't wouldn't shouldn't mustn't ain't
-    cant wont dont doesnt didnt isnt arent wasnt werent hasnt havent couldnt wouldnt
+    no not nor never none nothing nobody nowhere without cannot cant wont dont doesnt didnt isnt
+    arent wasnt werent hasnt havent hadnt couldnt wouldnt shouldnt mustnt aint
 """)
 STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | NEGATIONS
 

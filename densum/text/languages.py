@@ -22,6 +22,15 @@ _LISTED = """
 """
 NAMES = {code: name for code, name in map(str.split, _LISTED.split(","))}
 
+_NEGATIONS = """
+    es no nunca sin, fr ne n pas jamais sans, de nicht kein keine keinen keiner nie ohne, pt não nunca sem,
+    it non mai senza, ru не нет никогда без, zh 不 没 没有 未 无 不是 不会 不能, ja ない なかっ ません ん ず,
+    ar لا لم لن ليس, hi नहीं न मत, nl niet geen nooit zonder, pl nie nigdy bez, tr değil yok, id tidak bukan,
+    ko 안 못, vi không chưa, fa نه نیست نمی, sv inte ingen aldrig, cs ne není nikdy, el δεν μην όχι, ro nu,
+    hu nem sem, da ikke ingen, fi ei en eivät, no ikke ingen, th ไม่ ไม่ได้, uk не ні, he לא אין, bg не, ca no,
+    sk nie, hr ne nije, sl ne ni, lt ne nėra, lv ne nav, et ei, bn না, ur نہیں, sr не није ne nije
+"""
+
 
 def language_code(language: str) -> str:
     """'fr' for 'French', 'FR' or 'fr-CA'."""
@@ -42,6 +51,12 @@ def stop_words(language: str) -> frozenset[str]:
     import stopwordsiso  # Reads every list as it is imported.
 
     return frozenset(stopwordsiso.stopwords(language))
+
+
+def negations(language: str) -> frozenset[str]:
+    """The words that keep a sentence from being a repeat of its opposite."""
+    listed = {code: frozenset(words) for code, *words in map(str.split, _NEGATIONS.split(","))}
+    return listed.get(language, english.NEGATIONS)
 
 
 @cache

@@ -1,0 +1,156 @@
+"""Summaries in this process, by the job's own stages and with no JVM."""
+
+import numbers
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from densum import stages
+from densum.documents import ENDS_A_SET, Document, DocumentSet, Reason, Reject
+from densum.errors import DensumError, UsageError
+from densum.intake import check
+from densum.methods import chosen_methods
+from densum.plan import Plan
+from densum.settings import Settings, names_in, refuse_keywords
+
+
+class Sentence(NamedTuple):
+    """A sentence of a summary: `" ".join(document[start_char:end_char].split()) == text`."""
+
+    doc_id: str
+    start_char: int
+    end_char: int
+    text: str
+    score: float
+
+
+class RankedSentence(NamedTuple):
+    """A sentence of the set, chosen or not."""
+
+    doc_id: str
+    position: int
+    start_char: int
+    end_char: int
+    text: str
+    score: float
+    rank: int
+    selected: bool
+
+
+@dataclass(frozen=True)
+class Summary:
+    """One set's summary. A set that could not be summarized has no text, and its rejects say why."""
+
+    text: str = ""
+    sentences: tuple[Sentence, ...] = ()
+    iterations: int = 0
+    converged: bool = True
+    words: int = 0
+    cut: bool = False
+    language: str | None = None
+    query_status: str | None = None
+    rejects: tuple[Reject, ...] = ()
+    _scores: pa.Table | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def ranking(self) -> tuple[RankedSentence, ...]:
+        """Every sentence of the set in reading order, with its score and rank."""
+        rows = [] if self._scores is None else self._scores.select(RankedSentence._fields).to_pylist()
+        return tuple(RankedSentence(**row) for row in rows)
+
+    @property
+    def scores(self) -> tuple[float, ...]:
+        """The score of every sentence of the set, in reading order."""
+        return () if self._scores is None else tuple(self._scores["score"].to_pylist())
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def summarize(documents: Iterable[str | Document] | str | Document, **settings: Any) -> Summary:
+    """Summarize one set of documents. The keywords are the options' names, as in `words=100`.
+
+    Raises `DensumError` if the set has no text or is past a limit.
+    """
+    (summary,) = summarize_many([documents], **settings)
+    if not summary.text:
+        raise DensumError(summary.rejects[-1].detail)
+    return summary
+
+
+def summarize_many(sets: Iterable[Iterable[str | Document] | str | Document], **settings: Any) -> Iterator[Summary]:
+    """Summarize each set, lazily and in order. Much faster than one call of `summarize` a set."""
+    refuse_keywords(settings, names_in("input", "job") - {"no_scores"})
+    plan = Plan.of(Settings.of(**settings))
+    if len(chosen_methods(plan.settings)) > 1:
+        raise UsageError("give one method at a time")
+    if plan.settings.queries:
+        raise UsageError("queries is for the Spark job; give query")
+    if isinstance(sets, str):
+        raise TypeError("summarize_many takes a list of sets; for one text, call summarize")
+    return _in_order(run(sets, plan))
+
+
+def run(sets: Iterable[Iterable[str | Document] | str | Document], plan: Plan) -> Iterator[stages.Output]:
+    """The stages' output for sets that are named by their numbers."""
+    settings = plan.settings
+    checked = (
+        check(DocumentSet(str(number), _documents(given), settings.query), settings)
+        for number, given in enumerate(sets)
+    )
+    return stages.rank(stages.vectorize(stages.tokenize(checked, plan)), plan)
+
+
+def _documents(given: Iterable[str | Document] | str | Document) -> list[Document]:
+    listed = [given] if isinstance(given, str | Document) else given
+    return [Document(item) if isinstance(item, str) else _document(item) for item in listed]
+
+
+def _document(given: object) -> Document:
+    if not isinstance(given, Document) or not isinstance(given.text, str):
+        found = type(given.text if isinstance(given, Document) else given).__name__
+        raise TypeError(f"a document is a string or a densum.Document that holds one, not {found}")
+    if isinstance(given.id, numbers.Integral):
+        return Document(given.text, str(given.id), given.date, given.title)
+    return given
+
+
+def _in_order(outputs: Iterable[stages.Output]) -> Iterator[Summary]:
+    """A refused set overtakes the batch that it interrupts, so results wait here for their turn."""
+    rejects: dict[str, list[Reject]] = defaultdict(list)
+    ready: dict[str, Summary] = {}
+    turn = 0
+    for output in outputs:
+        for row in output.tables["rejects"].to_pylist() if "rejects" in output.tables else ():
+            reject = Reject(**row | {"reason": Reason(row["reason"])})
+            rejects[row["set_id"]].append(reject)
+            if reject.reason in ENDS_A_SET:
+                ready[row["set_id"]] = Summary(rejects=tuple(rejects.pop(row["set_id"])))
+        if "summaries" in output.tables:
+            ready.update(_summaries(output.tables, rejects))
+        while str(turn) in ready:
+            yield ready.pop(str(turn))
+            turn += 1
+
+
+def _summaries(tables: dict[str, pa.Table], rejects: dict[str, list[Reject]]) -> Iterator[tuple[str, Summary]]:
+    walks = tables["iterations"].select(["iterations", "converged"]).to_pylist()
+    done = 0
+    for row, walk in zip(tables["summaries"].to_pylist(), walks, strict=True):
+        summary = Summary(
+            text=row["summary"],
+            sentences=tuple(Sentence(**sentence) for sentence in row["sentences"]),
+            words=row["words"],
+            cut=row["cut"],
+            language=row["language"],
+            query_status=row["query_status"],
+            rejects=tuple(rejects.pop(row["set_id"], ())),
+            _scores=tables["scores"].slice(done, row["n_sentences"]) if "scores" in tables else None,
+            **walk,
+        )
+        done += row["n_sentences"]
+        yield row["set_id"], summary

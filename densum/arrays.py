@@ -1,0 +1,117 @@
+"""Small operations on the flat arrays that hold many sets at once.
+
+An array named `set_of_sentence` has an entry for each sentence, and the entry is its set's number.
+Every sum here runs in index order, so a set's result does not depend on its neighbours in a batch.
+"""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Array: TypeAlias = NDArray[Any]
+
+
+def total(group_of_item: Ints, values: Array, groups: int) -> Floats:
+    """The sum of the values in each group."""
+    return np.bincount(group_of_item, values, groups).astype(np.float64, copy=False)
+
+
+def size(group_of_item: Ints, groups: int) -> Ints:
+    """The number of items in each group."""
+    return np.bincount(group_of_item, minlength=groups)
+
+
+def largest(group_of_item: Ints, values: Array, groups: int, floor: float = 0) -> Array:
+    """The largest value in each group, and at least `floor`."""
+    result = np.full(groups, floor, values.dtype)
+    np.maximum.at(result, group_of_item, values)
+    return result
+
+
+def divide(top: Array | float, bottom: Array) -> Floats:
+    """Division in which x / 0 is 0."""
+    quotient: Floats = np.divide(top, bottom, out=np.zeros(len(bottom)), where=bottom != 0)
+    return quotient
+
+
+def bounds(sizes: Array) -> Ints:
+    """Where each group starts, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64, copy=False)
+
+
+def owners(sizes: Array) -> Ints:
+    """[0, 0, 1, 1, 1] for the sizes [2, 3]."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges that begin at `starts`, one after another."""
+    edges = bounds(sizes)
+    return np.arange(edges[-1]) + np.repeat(starts - edges[:-1], sizes)
+
+
+def opens_group(group_of_item: Array) -> Bools:
+    """Whether each item differs from the one before it."""
+    opens = np.ones(len(group_of_item), bool)
+    opens[1:] = group_of_item[1:] != group_of_item[:-1]
+    return opens
+
+
+def place_in_group(group_of_item: Ints) -> Ints:
+    """0 for each group's first item, 1 for its second, and so on. The groups must be in runs."""
+    index = np.arange(len(group_of_item))
+    place: Ints = index - np.maximum.accumulate(index * opens_group(group_of_item))
+    return place
+
+
+def number_pairs(left: Ints, right: Array) -> tuple[Ints, Ints]:
+    """Number the distinct pairs in order of appearance: each item's number, and each number's first item."""
+    # An odd multiplier spreads `left` over all 64 bits, so `right` may be a count or a hash.
+    keys = left.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) + right.astype(np.uint64)
+    numbers = from_arrow(pc.dictionary_encode(to_arrow(keys)).indices).astype(np.int64)
+    return numbers, np.flatnonzero(opens_group(np.maximum.accumulate(numbers)))
+
+
+def count_matrix(row_of_item: Ints, column_of_item: Ints, shape: tuple[int, int]) -> csr_array:
+    """How often each row holds each column. The items must be in row order."""
+    rows = bounds(size(row_of_item, shape[0])).astype(np.int32)
+    counts = csr_array((np.ones(len(row_of_item)), column_of_item.astype(np.int32), rows), shape)
+    counts.sum_duplicates()
+    return counts
+
+
+def row_of_entry(matrix: csr_array) -> Ints:
+    return owners(np.diff(matrix.indptr))
+
+
+def with_values(matrix: csr_array, values: Array) -> csr_array:
+    """The same entries with other values."""
+    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def row_blocks(rows: int, width: int) -> Iterator[slice]:
+    """Slices of rows so short that a block of pairs takes tens of megabytes at most."""
+    step = max(1, 2_000_000 // max(width, 1))
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def from_arrow(values: pa.Array) -> Array:
+    array: Array = values.to_numpy(zero_copy_only=False)
+    return array
+
+
+def to_arrow(values: Array) -> pa.Array:
+    return pa.array(values)
+
+
+def matches(texts: pa.Array, pattern: str) -> Bools:
+    """Whether each text holds the RE2 pattern, which takes time linear in the text."""
+    return from_arrow(pc.match_substring_regex(texts, pattern))

@@ -1,0 +1,77 @@
+"""From a ranking to a summary: go down it, skipping repeats and what does not fit."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from densum.arrays import Bools, Ints, opens_group, size
+from densum.methods.budget import Budget
+from densum.methods.ranking import Ranking
+from densum.methods.shortlist import Repeats, Shortlist, split_queue
+from densum.text.vectors import Vectors
+
+# Words below which a sentence is too slight to fill a gap, unless the whole set is that terse.
+_SLIGHT = 8
+
+
+class Selection(NamedTuple):
+    """The chosen sentences, by set and in printing order. Each set has at least one."""
+
+    sentences: Ints
+    budget: Budget
+    overshoot: Ints  # For each set, by how much its last sentence must be cut.
+
+
+def select(vectors: Vectors, ranking: Ranking) -> Selection:
+    """Fill each budget in rank order. Under `cut` the first sentence that does not fit is cut and ends it."""
+    batch, budget, cut = vectors.batch, Budget(vectors.batch), vectors.settings.cut
+    owner = batch.set_of_sentence
+    repeats = Repeats(vectors, vectors.unit, vectors.settings.redundancy)
+    queue = repeats.first_wordings(ranking.order if cut else without_scraps(vectors, ranking.order))
+    best = queue[opens_group(owner[queue])]
+    slight = _is_slight(vectors)
+
+    left, chosen = budget.limit.copy(), np.zeros(len(batch), bool)
+    skipped, last = np.zeros(len(left), bool), np.full(len(left), -1)
+    while len(queue):
+        head, queue = split_queue(queue, owner, np.minimum(2 * budget.expected + 16, 1000))
+        shortlist = Shortlist(head, owner, repeats)
+        cost, sets = budget.cost[head], shortlist.owner
+        is_open = ~repeats.of_any(head, np.flatnonzero(chosen))
+        while len(picks := shortlist.first(is_open)):
+            if not cut:
+                fits = cost[picks] <= left[sets[picks]]
+                skipped[sets[picks[~fits]]] = True
+                picks = picks[fits]
+            chosen[head[picks]], last[sets[picks]] = True, head[picks]
+            left[sets[picks]] -= cost[picks]
+            is_open &= ~shortlist.closed_by(picks) & (left[sets] > 0)
+            is_open &= ~(skipped[sets] & (slight[head] | (cost > left[sets])))
+        # Whatever fits from far down the ranking is padding, so a skip ends the search at this shortlist.
+        queue = queue[((left > 0) & ~skipped)[owner[queue]]]
+
+    sentences = np.flatnonzero(chosen)
+    is_cut = (left < 0)[owner[sentences]] & (sentences == last[owner[sentences]])
+    return completed(vectors, budget, sentences[np.lexsort((is_cut, owner[sentences]))], best)
+
+
+def completed(vectors: Vectors, budget: Budget, sentences: Ints, best_of_set: Ints) -> Selection:
+    """Give each set in which nothing fitted its best sentence, to be cut."""
+    owner, sets = vectors.batch.set_of_sentence, len(best_of_set)
+    sentences = np.concatenate([sentences, best_of_set[size(owner[sentences], sets) == 0]])
+    sentences = sentences[np.argsort(owner[sentences], kind="stable")]
+    spent = np.bincount(owner[sentences], budget.cost[sentences], sets).astype(np.int64)
+    return Selection(sentences, budget, np.maximum(spent - budget.limit, 0))
+
+
+def without_scraps(vectors: Vectors, order: Ints) -> Ints:
+    """Leave out the likes of "Thanks." and "ADVERTISEMENT". A set's longest sentence is never one."""
+    scrap = _is_slight(vectors) & (vectors.terms_in_sentence < 2) & (vectors.query_similarity == 0)
+    return order[~scrap[order]]
+
+
+def _is_slight(vectors: Vectors) -> Bools:
+    batch = vectors.batch
+    mean_length = (batch.sum_by_set(batch.length) / batch.set_size)[batch.set_of_sentence]
+    slight: Bools = batch.length < np.minimum(_SLIGHT, mean_length / 2)
+    return slight

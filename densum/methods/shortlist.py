@@ -1,0 +1,76 @@
+"""A few candidates from each set, and which of them repeat one another."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from densum.arrays import Array, Bools, Floats, Ints, largest, number_pairs, opens_group, place_in_group, row_blocks, row_of_entry
+from densum.text.lexicon import Kind
+from densum.text.vectors import Vectors
+
+
+class Repeats:
+    """Two sentences repeat each other if they are similar enough, unless just one of them is negated."""
+
+    def __init__(self, vectors: Vectors, unit: csr_array, threshold: float) -> None:
+        batch = vectors.batch
+        self._unit, self._threshold = unit, threshold - 1e-9
+        self._negations = batch.count_words(batch.words.are(Kind.NEGATION))
+        # Sentences that differ only in case and punctuation share a wording, even if they have no terms.
+        self.wording: Ints = number_pairs(batch.set_of_sentence, batch.key)[0]
+
+    def between(self, these: Ints, those: Ints) -> tuple[Ints, Ints]:
+        """The places in `these` and in `those` of each pair of repeats."""
+        similar = self._unit[these] @ self._unit[those].T
+        close = np.flatnonzero(similar.data >= self._threshold)
+        this, that = row_of_entry(similar)[close], similar.indices[close]
+        agree = self._negations[these[this]] == self._negations[those[that]]
+        return this[agree], that[agree]
+
+    def of_any(self, these: Ints, chosen: Ints) -> Bools:
+        """Whether each of `these` repeats a chosen sentence."""
+        found = np.zeros(len(these), bool)
+        for block in row_blocks(len(chosen), len(these)):
+            found[self.between(these, chosen[block])[0]] = True
+        return found
+
+    def first_wordings(self, order: Ints) -> Ints:
+        """The sentences of `order` whose wording has not come up before."""
+        return order[number_pairs(self.wording[order], np.zeros(len(order), np.int64))[1]]
+
+
+class Shortlist:
+    """The head of each set's queue. Selection works on these alone, so its cost does not grow with the set."""
+
+    def __init__(self, members: Ints, set_of_sentence: Ints, repeats: Repeats) -> None:
+        self.members, self.owner, self._repeats = members, set_of_sentence[members], repeats
+
+    @cached_property
+    def repeat_pairs(self) -> tuple[Ints, Ints]:
+        return self._repeats.between(self.members, self.members)
+
+    def closed_by(self, picks: Ints) -> Bools:
+        """The picked members and their repeats."""
+        closed = np.zeros(len(self.members), bool)
+        closed[picks] = True
+        this, that = self.repeat_pairs
+        closed[this[closed[that]]] = True
+        return closed
+
+    def first(self, among: Bools) -> Ints:
+        """The first such member of each set that has one."""
+        places = np.flatnonzero(among)
+        return places[opens_group(self.owner[places])]
+
+    def best(self, value: Floats, among: Bools) -> Ints:
+        """The most valuable such member of each set that has one; the first, in a tie."""
+        top = largest(self.owner, np.where(among, value, -np.inf), self.owner[-1] + 1, -np.inf)
+        return self.first(among & (value == top[self.owner]))
+
+
+def split_queue(queue: Ints, set_of_sentence: Ints, count_of_set: Array) -> tuple[Ints, Ints]:
+    """The first so many sentences of each set, and the rest."""
+    owner = set_of_sentence[queue]
+    head = place_in_group(owner) < count_of_set[owner]
+    return queue[head], queue[~head]

@@ -1,0 +1,153 @@
+"""The three stages, each from an iterator to an iterator: tokenize, vectorize, rank.
+
+Spark chains them with `mapPartitions`, and the Python API calls them directly. They hold one batch of sets at
+a time. What was rejected earlier passes through to the last stage, which turns everything into tables.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import pyarrow as pa
+
+from densum import tables
+from densum.documents import Reason, Reject
+from densum.errors import SetTooLarge
+from densum.intake import CheckedSet
+from densum.methods import METHODS, chosen_methods
+from densum.plan import Plan
+from densum.tally import Tally
+from densum.text.batch import Batch
+from densum.text.vectors import Vectors
+
+# A batch is large enough to hide the cost of each NumPy call, and small enough to stay in the cache.
+_BATCH_BYTES = 1_000_000
+_BATCH_SETS = 4_000
+_BATCH_PAIRS = 6_000_000
+
+
+class LeftOut(NamedTuple):
+    """Sets that were refused, and records that belong to no set."""
+
+    sets: list[CheckedSet]
+    records: list[Reject]
+
+
+class Output(NamedTuple):
+    """Some rows for some of the tables, and their counts."""
+
+    tables: dict[str, pa.Table]
+    tally: Tally
+
+
+Item: TypeAlias = CheckedSet | Reject
+
+
+def tokenize(items: Iterable[Item], plan: Plan) -> Iterator[Batch | LeftOut]:
+    """Gather sets into batches, and find their languages, sentences and words."""
+    for group in _groups(items):
+        sets = [item for item in group if isinstance(item, CheckedSet)]
+        records = [item for item in group if isinstance(item, Reject)]
+        if (refused := [one for one in sets if not one.documents]) or records:
+            yield LeftOut(refused, records)
+        if readable := [one for one in sets if one.documents]:
+            yield from _batches(readable, plan)
+
+
+def vectorize(items: Iterable[Batch | LeftOut]) -> Iterator[Vectors | LeftOut]:
+    """Weigh each sentence's terms."""
+    return (Vectors(item) if isinstance(item, Batch) else item for item in items)
+
+
+def rank(items: Iterable[Vectors | LeftOut], plan: Plan) -> Iterator[Output]:
+    """Run every chosen method on each batch."""
+    methods = chosen_methods(plan.settings)
+    for item in items:
+        if isinstance(item, LeftOut):
+            yield _intake_output(item.sets, item.records)
+            continue
+        batch = item.batch
+        counts = Counter(sentences=len(batch), noise_sentences=int(batch.noise_in_set.sum()))
+        yield _intake_output(batch.sets, [], Tally(counts))
+        for method in methods:
+            yield from _outputs(item, method)
+
+
+def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
+    group: list[Item] = []
+    size = pairs = 0
+    for item in items:
+        own_size, documents = (item.size, len(item.documents)) if isinstance(item, CheckedSet) else (0, 0)
+        own_pairs = (own_size // 130 + documents) ** 2  # A guess: the sentences are not yet known.
+        if group and (size + own_size > _BATCH_BYTES or pairs + own_pairs > _BATCH_PAIRS or len(group) >= _BATCH_SETS):
+            yield group
+            group, size, pairs = [], 0, 0
+        group.append(item)
+        size, pairs = size + own_size, pairs + own_pairs
+    if group:
+        yield group
+
+
+def _batches(sets: list[CheckedSet], plan: Plan) -> Iterator[Batch | LeftOut]:
+    """The sets as one batch or, if they cannot share one or one of them fails, in halves."""
+    try:
+        batch = Batch.of(sets, plan)
+    except Exception as error:
+        if len(sets) == 1:
+            failed = sets[0]._replace(documents=[], rejects=[*sets[0].rejects, _failure(error, sets[0].id)])
+            yield LeftOut([failed], [])
+            return
+    else:
+        if len(sets) == 1 or _can_share_a_graph(batch):
+            yield batch
+            return
+    yield from _batches(sets[: len(sets) // 2], plan)
+    yield from _batches(sets[len(sets) // 2 :], plan)
+
+
+def _can_share_a_graph(batch: Batch) -> bool:
+    implicit = batch.set_size > batch.settings.max_exact_sentences
+    return bool(implicit.all() or (not implicit.any() and (batch.set_size**2).sum() <= 3 * _BATCH_PAIRS))
+
+
+def _outputs(vectors: Vectors, method: str) -> Iterator[Output]:
+    """A method's rows for a batch. If it raises, the batch is halved until only the set at fault is lost."""
+    batch = vectors.batch
+    try:
+        output = _output(vectors, method)
+    except Exception as error:
+        if len(batch.sets) == 1:
+            output = _reject_output([_failure(error, batch.sets[0].id, method)], Tally())
+        else:
+            middle = len(batch.sets) // 2
+            for half in (batch.sets[:middle], batch.sets[middle:]):
+                yield from _outputs(Vectors(Batch.of(half, batch.plan)), method)
+            return
+    yield output
+
+
+def _output(vectors: Vectors, method: str) -> Output:
+    started = time.perf_counter()
+    ranking, selection = METHODS[method].run(vectors)
+    iterations = tables.iterations(vectors.batch, method, ranking, time.perf_counter() - started)
+    summaries = tables.summaries(vectors, method, ranking, selection)
+    rows = {"summaries": summaries, "iterations": iterations}
+    if not vectors.settings.no_scores:
+        rows["scores"] = tables.scores(vectors.batch, method, ranking, selection, summaries)
+    return Output(rows, Tally.of_output(summaries, iterations))
+
+
+def _intake_output(sets: Sequence[CheckedSet], records: list[Reject], tally: Tally | None = None) -> Output:
+    rejects = [*records, *(reject for one in sets for reject in one.rejects)]
+    return _reject_output(rejects, Tally.of_input(sets, records) + (tally or Tally()))
+
+
+def _reject_output(rejects: list[Reject], tally: Tally) -> Output:
+    return Output({"rejects": tables.rejects(rejects)} if rejects else {}, tally + Tally.of_rejects(rejects))
+
+
+def _failure(error: Exception, set_id: str, method: str | None = None) -> Reject:
+    if isinstance(error, SetTooLarge):
+        return Reject(Reason.SET_TOO_LARGE, str(error), set_id, method=method)
+    return Reject(Reason.METHOD_FAILED, f"{type(error).__name__}: {error}", set_id, method=method)

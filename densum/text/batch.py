@@ -1,0 +1,169 @@
+"""A batch of sets as flat arrays of documents, sentences and words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from densum.arrays import Array, Bools, Floats, Ints, owners, place_in_group, size, to_arrow, total
+from densum.errors import SetTooLarge
+from densum.intake import CheckedSet
+from densum.plan import Plan
+from densum.settings import Settings
+from densum.text import detection, noise
+from densum.text.lexicon import Kind, stems_and_kinds
+from densum.text.sentences import Sentences, plain_spaces
+from densum.text.words import Words
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Words in order, each with the sentence, title or query that owns it."""
+
+    owner: Ints
+    stem: Ints
+    kind: Ints
+    capitalized: Bools
+
+    def are(self, kind: Kind) -> Bools:
+        flagged: Bools = self.kind & int(kind) != 0
+        return flagged
+
+    def within(self, kept: Bools) -> "Tokens":
+        """The words of the kept owners, which are numbered anew."""
+        own = kept[self.owner]
+        return Tokens((np.cumsum(kept) - 1)[self.owner[own]], self.stem[own], self.kind[own], self.capitalized[own])
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Tokenized sets, each with at least one sentence. Noise is already left out."""
+
+    sets: Sequence[CheckedSet]
+    plan: Plan
+    languages: list[str]
+    noise_in_set: Ints
+    set_of_document: Ints
+
+    # An entry for each sentence, in reading order.
+    document_of_sentence: Ints
+    set_of_sentence: Ints
+    text: pa.Array
+    start: Ints
+    end: Ints
+    position: Ints
+    length: Ints  # In words.
+    key: Array  # Equal for sentences that differ only in case and punctuation.
+
+    words: Tokens
+    title_words: Tokens  # Owned by documents.
+    query_words: Tokens  # Owned by sets.
+
+    @classmethod
+    def of(cls, sets: Sequence[CheckedSet], plan: Plan) -> Self:
+        settings = plan.settings
+        documents = [document for one in sets for document in one.documents]
+        set_of_document = owners(np.array([len(one.documents) for one in sets]))
+        languages = _languages(sets, settings)
+        language_of_document = [languages[number] for number in set_of_document.tolist()]
+        texts = [document.text for document in documents]
+        found = Sentences.of(texts, language_of_document, find_mail=not settings.keep_noise)
+        set_of_sentence = set_of_document[found.document]
+        _check_sizes(size(set_of_sentence, len(sets)), settings)
+
+        # Titles and queries go through with the sentences, so that all share one numbering of stems.
+        others = [document.title for document in documents] + [one.query or "" for one in sets]
+        words = Words.of(pa.concat_arrays([found.text, plain_spaces(others)]))
+        set_of_text = np.concatenate([set_of_sentence, set_of_document, np.arange(len(sets))])
+        stems, kinds = stems_and_kinds(words, languages, set_of_text, settings.stemmer)
+        tokens = Tokens(words.text_of_word, stems, kinds, words.capitalized)
+        role = owners(np.array([len(found.text), len(documents), len(sets)]))
+        key, length = noise.sentence_keys(words)[role == 0], words.lengths[role == 0]
+
+        is_noise = found.in_mail_noise | noise.is_boilerplate(key, plan.boilerplate)
+        if not settings.keep_noise:
+            is_noise |= noise.is_copied(key, length, found.document, set_of_document)
+        # A set with nothing else still gets a summary.
+        kept = ~is_noise | (total(set_of_sentence, ~is_noise, len(sets)) == 0)[set_of_sentence]
+        return cls(
+            sets=sets,
+            plan=plan,
+            languages=languages,
+            noise_in_set=size(set_of_sentence[~kept], len(sets)),
+            set_of_document=set_of_document,
+            document_of_sentence=found.document[kept],
+            set_of_sentence=set_of_sentence[kept],
+            text=found.text.filter(to_arrow(kept)),
+            start=found.start[kept],
+            end=found.end[kept],
+            position=place_in_group(found.document)[kept],
+            length=length[kept],
+            key=key[kept],
+            words=tokens.within(np.concatenate([kept, np.zeros(len(others), bool)])),
+            title_words=tokens.within(role == 1),
+            query_words=tokens.within(role == 2),
+        )
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    @property
+    def settings(self) -> Settings:
+        return self.plan.settings
+
+    @cached_property
+    def set_ids(self) -> pa.Array:
+        return pa.array([one.id for one in self.sets], pa.string())
+
+    @cached_property
+    def document_ids(self) -> pa.Array:
+        return pa.array([document.id for one in self.sets for document in one.documents], pa.string())
+
+    @cached_property
+    def set_size(self) -> Ints:
+        """N: the number of sentences in each set."""
+        return size(self.set_of_sentence, len(self.sets))
+
+    @cached_property
+    def document_size(self) -> Ints:
+        return size(self.document_of_sentence, len(self.set_of_document))
+
+    @cached_property
+    def time_of_sentence(self) -> Floats:
+        """Infinite where the document has no date."""
+        times = np.array([document.time for one in self.sets for document in one.documents])
+        return times[self.document_of_sentence]
+
+    @cached_property
+    def clean_text(self) -> pa.Array:
+        """Each sentence as it is printed."""
+        return single_spaced(self.text)
+
+    def sum_by_set(self, value_of_sentence: Array) -> Floats:
+        return total(self.set_of_sentence, value_of_sentence, len(self.sets))
+
+    def sum_by_document(self, value_of_sentence: Array) -> Floats:
+        return total(self.document_of_sentence, value_of_sentence, len(self.set_of_document))
+
+    def count_words(self, counted: Bools) -> Ints:
+        """How many of the counted words each sentence holds."""
+        return size(self.words.owner[counted], len(self))
+
+
+def single_spaced(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(texts, "  +", " ")
+
+
+def _languages(sets: Sequence[CheckedSet], settings: Settings) -> list[str]:
+    if settings.language != "auto":
+        return [settings.language] * len(sets)
+    return detection.detect([detection.sample([entry.text for entry in one.documents]) for one in sets])
+
+
+def _check_sizes(set_size: Ints, settings: Settings) -> None:
+    if set_size.max() > settings.max_set_sentences:
+        raise SetTooLarge(set_size.max(), "max_set_sentences", settings.max_set_sentences)
