@@ -5,7 +5,6 @@ a time. What was rejected earlier passes through to the last stage, which turns 
 """
 
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -65,13 +64,13 @@ def rank(items: Iterable[Vectors | LeftOut], plan: Plan) -> Iterator[Output]:
     methods = chosen_methods(plan.settings)
     for item in items:
         if isinstance(item, LeftOut):
-            yield _intake_output(item.sets, item.records)
+            yield _accounts(item.sets, item.records)
             continue
-        batch = item.batch
-        counts = Counter(sentences=len(batch), noise_sentences=int(batch.noise_in_set.sum()))
-        yield _intake_output(batch.sets, [], Tally(counts))
-        for method in methods:
-            yield from _outputs(item, method)
+        failures: list[Reject] = []
+        results = [output for method in methods for output in _outputs(item, method, failures)]
+        noise = int(item.batch.noise_in_set.sum())
+        yield _accounts(item.batch.sets, [], failures, sentences=len(item.batch), noise_sentences=noise)
+        yield from results
 
 
 def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -111,20 +110,21 @@ def _can_share_a_graph(batch: Batch) -> bool:
     return bool(implicit.all() or (not implicit.any() and (batch.set_size**2).sum() <= 3 * _BATCH_PAIRS))
 
 
-def _outputs(vectors: Vectors, method: str) -> Iterator[Output]:
+def _outputs(vectors: Vectors, method: str, failures: list[Reject]) -> Iterator[Output]:
     """A method's rows for a batch. If it raises, the batch is halved until only the set at fault is lost."""
     batch = vectors.batch
     try:
         output = _output(vectors, method)
     except Exception as error:
         if len(batch.sets) == 1:
-            output = _reject_output([_failure(error, batch.sets[0].id, method)], Tally())
-        else:
-            middle = len(batch.sets) // 2
-            for half in (batch.sets[:middle], batch.sets[middle:]):
-                yield from _outputs(Vectors(Batch.of(half, batch.plan)), method)
+            failures.append(_failure(error, batch.sets[0].id, method))
             return
-    yield output
+    else:
+        yield output
+        return
+    middle = len(batch.sets) // 2
+    for half in (batch.sets[:middle], batch.sets[middle:]):
+        yield from _outputs(Vectors(Batch.of(half, batch.plan)), method, failures)
 
 
 def _output(vectors: Vectors, method: str) -> Output:
@@ -138,13 +138,16 @@ def _output(vectors: Vectors, method: str) -> Output:
     return Output(rows, Tally.of_output(summaries, iterations))
 
 
-def _intake_output(sets: Sequence[CheckedSet], records: list[Reject], tally: Tally | None = None) -> Output:
-    rejects = [*records, *(reject for one in sets for reject in one.rejects)]
-    return _reject_output(rejects, Tally.of_input(sets, records) + (tally or Tally()))
-
-
-def _reject_output(rejects: list[Reject], tally: Tally) -> Output:
-    return Output({"rejects": tables.rejects(rejects)} if rejects else {}, tally + Tally.of_rejects(rejects))
+def _accounts(
+    sets: Sequence[CheckedSet], records: Sequence[Reject], failures: Sequence[Reject] = (), **counts: int
+) -> Output:
+    """The rejects and the counts of some input."""
+    # A night's filter leaves most queries unused, so they are counted and not listed.
+    loose = [record for record in records if record.reason != Reason.UNUSED_QUERY]
+    rejects = [*loose, *(reject for one in sets for reject in one.rejects), *failures]
+    tally = Tally.of_input(sets, loose, rejects)
+    tally.counts.update(counts, unused_queries=len(records) - len(loose))
+    return Output({"rejects": tables.rejects(rejects)} if rejects else {}, tally)
 
 
 def _failure(error: Exception, set_id: str, method: str | None = None) -> Reject:

@@ -1,0 +1,121 @@
+"""`densum summarize`: read, summarize, check and publish one run."""
+
+import hashlib
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from pyspark.sql import SparkSession
+
+from densum import closing
+from densum.errors import DensumError
+from densum.manifest import BOILERPLATE, MANIFEST, parse_manifest, without_password
+from densum.methods import chosen_methods
+from densum.plan import Plan
+from densum.schemas import SCHEMAS
+from densum.spark import pipeline, publishing, reading, writing
+from densum.spark.counting import Counted
+from densum.spark.filesystem import HadoopPath
+from densum.spark.progress import step
+from densum.tally import Tally
+from densum.terminal import count, say
+from densum.version import RUN_FORMAT, __version__
+
+# These change how a run is made, not what is in it.
+_INCIDENTAL = ("overwrite", "partitions", "allow_empty", "max_failure_rate")
+
+
+def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> None:
+    started, settings = time.time(), plan.settings
+    target = HadoopPath.of(spark, output)
+    documents = reading.read_documents(spark, inputs, settings)
+    queries = reading.read_queries(spark, settings.queries, settings) if settings.queries else None
+    sources = [documents, *([queries] if queries else [])]
+    publishing.recover(target)
+    publishing.check_target(target, [HadoopPath.of(spark, root) for source in sources for root in source.roots])
+    request = _request(inputs, sources, plan)
+    replacing = (target / MANIFEST).exists()
+    if replacing and _is_done(target, request, overwrite=settings.overwrite):
+        say(f"{target} is already finished, with these settings and this input. Nothing to do.")
+        return
+
+    with publishing.staged(target) as staging:
+        plan, tally = _summarize(spark, documents, queries, plan, staging)
+        closing.check_health(tally, settings)
+        for name, schema in SCHEMAS.items():
+            writing.gather_table(staging, name, schema, staging.new / name)
+        (staging.new / BOILERPLATE).write("".join(f"{line}\n" for line in plan.boilerplate).encode())
+        manifest = {
+            "format_version": RUN_FORMAT,
+            "densum_version": __version__,
+            "spark_version": spark.version,
+            **request,
+            **tally.report(boilerplate_sentences=len(plan.boilerplate)),
+            "times": _times(started, tally),
+        }
+        (staging.new / MANIFEST).write(json.dumps(manifest, indent=2).encode() + b"\n")
+        staging.publish(replace=replacing)
+    say(closing.lines(manifest, str(target)))
+
+
+def _summarize(
+    spark: SparkSession,
+    documents: reading.Input,
+    queries: reading.Input | None,
+    plan: Plan,
+    staging: publishing.Staging,
+) -> tuple[Plan, Tally]:
+    records, size = documents.records, documents.size
+    plan = step(spark, "sampling for boilerplate", lambda: pipeline.with_boilerplate(plan, records, size))
+    rows = step(spark, "grouping by set", lambda: pipeline.shuffled(records, queries and queries.records, size, plan))
+    counted = Counted(pipeline.outputs(rows, plan))
+    step(
+        spark,
+        "summarizing",
+        lambda: writing.write_tables(spark, counted.tables, staging),
+        note=lambda: count(counted.sets_so_far(), "set"),
+    )
+    return plan, counted.tally()
+
+
+def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) -> dict[str, Any]:
+    """What was asked for, with a fingerprint that is equal only if the result would be."""
+    settings = asdict(plan.settings) | dict([plan.settings.budget])
+    settings["queries"] = settings["queries"] and without_password(settings["queries"])
+    files = [source.fingerprint for source in sources]
+    decisive = {name: value for name, value in settings.items() if name not in _INCIDENTAL}
+    digest = hashlib.sha256(json.dumps([decisive, files, plan.boilerplate, plan.weights]).encode())
+    return {
+        "methods": chosen_methods(plan.settings),
+        "settings": settings,
+        "inputs": {"paths": [without_password(path) for path in inputs], "files": sources[0].files},
+        "fingerprint": digest.hexdigest() if all(files) else None,
+    }
+
+
+def _is_done(target: HadoopPath, request: dict[str, Any], *, overwrite: bool) -> bool:
+    """Whether the finished run at the target is the one asked for. Raises if it is another that must stay."""
+    finished = parse_manifest((target / MANIFEST).read(), str(target))
+    if overwrite:
+        publishing.check_run_replaceable(target)
+        return False
+    if request["fingerprint"] and request["fingerprint"] == finished.get("fingerprint"):
+        return True
+    before = finished.get("settings", {})
+    changed = [name for name, value in request["settings"].items() if value != before.get(name, value)]
+    changed = [name for name in changed if name not in _INCIDENTAL]
+    difference = f"other settings ({', '.join(changed)})" if changed else "other input"
+    raise DensumError(f"{target} holds a finished run with {difference}; give --overwrite to replace it")
+
+
+def _times(started: float, tally: Tally) -> dict[str, Any]:
+    finished = time.time()
+    return {
+        "started": datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
+        "finished": datetime.fromtimestamp(finished, UTC).isoformat(timespec="seconds"),
+        "seconds": round(finished - started, 2),
+        "megabytes_per_second": round(tally.counts["text_bytes"] / 1e6 / (finished - started), 3),
+    }

@@ -1,0 +1,8 @@
+"""`densum evaluate` for spark-submit, with the same arguments."""
+
+import sys
+
+from densum.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["evaluate", *sys.argv[1:]]))
