@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from charset_normalizer import CharsetMatch, from_bytes
 
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+NOT_TEXT = "not text in the expected encoding; --encoding names one other than UTF-8, UTF-16 or cp1252"
 # Stands in for a line that is no text. Text never holds a NUL, so it cannot be taken for one.
 BAD_LINE = "\0\n"
 
@@ -14,7 +15,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """The text in UTF-8, UTF-16 or cp1252, or in the encoding named. Other bytes raise `ValueError`."""
     match = _match(data, encoding)
     if match is None or "\0" in str(match):
-        raise ValueError(not_text(encoding))
+        raise ValueError(f"not {encoding} text" if encoding else NOT_TEXT)
     return str(match).removeprefix("\ufeff")
 
 
@@ -37,12 +38,6 @@ def is_wide(head: bytes, encoding: str | None) -> bool:
     if encoding:
         return b"\0" in "\n".encode(encoding)
     return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-
-
-def not_text(encoding: str | None) -> str:
-    if encoding:
-        return f"not {encoding} text"
-    return "not UTF-8, UTF-16 or cp1252 text; --encoding names another encoding"
 
 
 def _match(data: bytes, encoding: str | None) -> CharsetMatch | None:

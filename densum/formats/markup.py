@@ -1,11 +1,12 @@
 """HTML and Markdown into plain text, with a blank line between blocks."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 _BLOCKS = "p|div|ul|ol|li|dl|dt|dd|h[1-6]|table|tr|td|th|blockquote|pre|section|article|html|body"
-_INLINE = "a|abbr|b|big|br|center|cite|code|del|em|font|hr|i|img|ins|mark|q|s|small|span|strike|strong|su[bp]|tt|u"
+_INLINE = "[abisu]|abbr|big|br|center|cite|code|del|em|font|hr|img|ins|mark|small|span|strong|sub|sup|tt"
 
 
 def _tag(names: str) -> str:
@@ -21,6 +22,7 @@ _BREAK = re.compile(r"(?i)<br\s*+/?>(?:[ \t]*+\r?\n)?")
 # Line breaks cross the extractor as this, to stay apart from the newlines that it puts between blocks.
 _LINE = "\u2028"
 _FURNITURE = ["nav", "footer", "aside", "body > header"]
+_TOO_DEEP = " > ".join("*" * 200)  # The search for the article is quadratic in the depth.
 
 
 class Page(NamedTuple):
@@ -40,9 +42,11 @@ def strip_html(text: str) -> str:
 
 def html_page(html: str) -> Page:
     """A page's article, without its menus."""
-    tree = _tree(html)
+    # The extractor takes a list near the top of the tree for a menu, whatever it holds.
+    tree = _tree(re.sub(r"(?i)</ul>", r"\g<0>" + "</span>" * 3, re.sub(r"(?i)(?=<ul\b)", "<span>" * 3, html)))
     dated = tree.document.query_selector('meta[property="article:published_time"], meta[name="date"]')
-    text = _plain(tree, main_content=True, skip_elements=_FURNITURE) or _plain(tree)
+    shallow = tree.document.query_selector(_TOO_DEEP) is None
+    text = _plain(tree, main_content=shallow, skip_elements=_FURNITURE) or _plain(tree)
     return Page(text, tree.title or None, dated.getattr("content") if dated else None)
 
 
@@ -54,6 +58,9 @@ def markdown_page(markdown: str) -> Page:
     tree = _tree(_markdown().render(markdown[front.end() if front else 0 :]))
     heading = tree.document.query_selector("h1")
     return Page(_plain(tree, skip_elements=["pre"]), title or (heading.text if heading else None), date)
+
+
+READERS: dict[str, Callable[[str], Page]] = {"html": html_page, "markdown": markdown_page}
 
 
 def _has_entity(text: str) -> bool:

@@ -1,0 +1,188 @@
+"""Any input into one shape of DataFrame, with a row for each document and for each thing left out."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import AnalysisException, PySparkException
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from densum.documents import Reason
+from densum.errors import DensumError
+from densum.formats.folders import COLUMNAR, TABLES, Entry, File, plan
+from densum.formats.parsing import TOO_LARGE, rejected
+from densum.formats.records import Columns, Content, Record, check_columns
+from densum.settings import Settings
+from densum.spark import listing
+from densum.spark.columns import SCHEMA, Part, combined, table_part
+from densum.spark.session import root_cause
+from densum.spark.text_files import route, text_part
+
+_PROPERTIES = {
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # set_id=007 is not 7.
+    "spark.sql.legacy.parquet.nanosAsLong": "true",  # Spark 3 refuses pandas' timestamps otherwise.
+    "spark.sql.files.openCostInBytes": "16384",
+    "spark.sql.inMemoryColumnarStorage.batchSize": "256",
+}
+_COMPRESSION = 3  # About what prose gains from Parquet, ORC or gzip.
+_PARTITIONED = re.compile(r"(.*?)((?:/[^/=]+=[^/]*)*)/[^/]*", re.DOTALL)
+
+
+class Input(NamedTuple):
+    """Records with the fields of `Record`, and what is known of them without reading them."""
+
+    records: DataFrame
+    size: int  # Estimated bytes of uncompressed text.
+    files: int
+    fingerprint: str | None  # Changes when any file does.
+    roots: list[str]
+
+
+def read_documents(spark: SparkSession, inputs: Sequence[str], settings: Settings) -> Input:
+    """The documents in files, folders and globs, or with `--format table`, in catalog tables."""
+    if settings.format == "table":
+        return _read_tables(spark, inputs, settings)
+    return _read_files(spark, inputs, Content.DOCUMENTS, settings)
+
+
+def read_queries(spark: SparkSession, path: str, settings: Settings) -> Input:
+    """A table of set_id and query, or a NIST topic file. Each query is a record's `text`."""
+    return _read_files(spark, [path], Content.QUERIES, _for_lookup(settings))
+
+
+def read_references(spark: SparkSession, path: str, settings: Settings) -> Input:
+    """A table of set_id, ref_id and text, or a folder of NIST models."""
+    return _read_files(spark, [path], Content.REFERENCES, _for_lookup(settings))
+
+
+def to_records(frame: DataFrame, settings: Settings) -> DataFrame:
+    """The records in a caller's DataFrame."""
+    part = table_part(frame, Columns.of(Content.DOCUMENTS, settings), F.lit(None).cast("string"))
+    check_columns(part.found, Content.DOCUMENTS, settings)
+    return combined([part], settings)
+
+
+def _for_lookup(settings: Settings) -> Settings:
+    return Settings(set_column=settings.set_column, encoding=settings.encoding)
+
+
+def _read_tables(spark: SparkSession, names: Sequence[str], settings: Settings) -> Input:
+    parts, paths, size = [], [], 0
+    for name in names:
+        try:
+            frame = spark.table(name)
+        except AnalysisException as error:
+            raise DensumError(
+                f"cannot read the table {name}: {root_cause(error).partition('. ')[0]}"
+            ) from None
+        parts.append(table_part(frame, Columns.of(Content.DOCUMENTS, settings), F.lit(name)))
+        check_columns(parts[-1].found, Content.DOCUMENTS, settings)
+        paths += [unquote(path) for path in frame.inputFiles()]
+        estimate = int(str(frame._jdf.queryExecution().optimizedPlan().stats().sizeInBytes()))
+        size += estimate if estimate < 2**50 else 0  # Spark's way of saying "unknown" is a huge number.
+    roots = sorted({_layout(re.sub("^file:/+", "file:/", path))[0] for path in paths})
+    return Input(combined(parts, settings), size * _COMPRESSION, len(paths), None, roots)
+
+
+def _read_files(spark: SparkSession, inputs: Sequence[str], content: Content, settings: Settings) -> Input:
+    roots = sorted({root for one in inputs for root in listing.expand(spark, one, settings.allow_empty)})
+    entries = [entry for root in roots for entry in listing.entries(spark, root)]
+    files = [_reachable(file) for file in plan(entries, content, settings.format)]
+    readable = [file for file in files if not file.skipped]
+    _check_grouping(readable, content, settings)
+    parts = list(_parts(_reading_session(spark, roots), files, content, settings))
+    if found := {name for part in parts for name in part.found}:
+        check_columns(found, content, settings)
+    size = sum(file.size * (_COMPRESSION if _is_compressed(file) else 1) for file in readable)
+    return Input(combined(parts, settings), size, len(readable), _fingerprint(entries), roots)
+
+
+def _reachable(file: File) -> File:
+    if not listing.unreachable(file.path):
+        return file
+    return File(
+        file.path.encode(errors="replace").decode(), 0, skipped="Spark cannot open a file of this name"
+    )
+
+
+def _check_grouping(files: Sequence[File], content: Content, settings: Settings) -> None:
+    loose = (file for file in files if file.format not in TABLES and not file.set_id)
+    grouped = settings.one_set or settings.per_document or content is not Content.DOCUMENTS
+    if not grouped and (file := next(loose, None)):
+        raise DensumError(
+            f"{file.path} is in no set; put each set's files in a subfolder, "
+            "or give --one-set or --per-document (or --format, if it is a table)"
+        )
+
+
+def _reading_session(spark: SparkSession, roots: Sequence[str]) -> SparkSession:
+    # Spark looks at each file again, by default in a task for each. A local disk needs no job for that.
+    listing_job = "spark.sql.sources.parallelPartitionDiscovery"
+    properties = {f"{listing_job}.parallelism": str(4 * spark.sparkContext.defaultParallelism)}
+    if all(root.startswith("file:") for root in roots):
+        properties[f"{listing_job}.threshold"] = str(2**31 - 1)
+    return listing.session_with(spark, _PROPERTIES | properties)
+
+
+def _parts(spark: SparkSession, files: list[File], content: Content, settings: Settings) -> Iterator[Part]:
+    tables: dict[tuple[str, ...], list[File]] = defaultdict(list)
+    routes: dict[str, list[File]] = defaultdict(list)
+    rejects = []
+    for file in files:
+        if file.skipped:
+            rejects.append(rejected(file, Reason.SKIPPED_FILE, file.skipped)._replace(doc_id=None))
+        elif file.format in COLUMNAR:
+            base, keys = _layout(file.path)
+            tables[(file.format, base, *keys) if keys else (file.format,)].append(file)
+        elif how := route(spark, file, settings.encoding):
+            routes[how].append(file)
+        else:
+            rejects.append(rejected(file, Reason.FILE_TOO_LARGE, TOO_LARGE))
+    for group in tables.values():
+        yield from _columnar_parts(spark, group, Columns.of(content, settings), rejects)
+    if routes:
+        yield text_part(spark, routes, content, settings)
+    if rejects or not files:
+        frame = spark.createDataFrame(spark.sparkContext.parallelize(rejects, 1), SCHEMA)
+        yield Part(frame, [frame[name] for name in Record._fields], ())
+
+
+def _columnar_parts(
+    spark: SparkSession, files: list[File], columns: Columns, rejects: list[Record]
+) -> Iterator[Part]:
+    """One part, unless a file is corrupt or two disagree on a type. Halving then finds the culprits."""
+    reader = spark.read.format(files[0].format).option("mergeSchema", True)
+    base, keys = _layout(files[0].path)
+    try:
+        frame = listing.load(
+            spark, reader.option("basePath", base) if keys else reader, [f.path for f in files]
+        )
+    except (Py4JJavaError, PySparkException) as error:
+        if len(files) == 1:
+            rejects.append(rejected(files[0], Reason.BROKEN_RECORD, root_cause(error)))
+            return
+        for half in files[: len(files) // 2], files[len(files) // 2 :]:
+            yield from _columnar_parts(spark, half, columns, rejects)
+    else:
+        yield table_part(frame, columns, frame["_metadata.file_path"])
+
+
+def _layout(path: str) -> tuple[str, list[str]]:
+    """The folder above a file's partition folders, and their column names."""
+    found = _PARTITIONED.fullmatch(path)
+    assert found
+    return found[1], re.findall(r"/([^/=]+)=", found[2])
+
+
+def _is_compressed(file: File) -> bool:
+    return file.format in COLUMNAR or file.path.endswith(".gz")
+
+
+def _fingerprint(entries: Iterable[Entry]) -> str:
+    facts = sorted({(entry.path, entry.size, entry.modified) for entry in entries})
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -1,0 +1,138 @@
+"""Files in text formats. Spark brings their bytes to the executors, where `densum.formats` parses them."""
+
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+from urllib.parse import unquote
+
+from pyspark import RDD, AccumulatorParam, StorageLevel
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from densum.formats.folders import TABLES, File
+from densum.formats.parsing import BLOCK, MAX_WHOLE, Parser, blocks_of, is_line_based
+from densum.formats.records import Content, Record, matching
+from densum.settings import Settings
+from densum.spark import listing
+from densum.spark.columns import SCHEMA, Part
+
+SMALL_FILE = 16_000_000
+_SPLIT_SIZES = ("maxPartitionBytes", "openCostInBytes")
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d\d?)?", re.ASCII)
+
+Parsed = Iterator[tuple[Record, dict[str, Any]]]
+Piece = tuple[str, bytes]  # A file's URI, and all its bytes or one line of them.
+
+
+class _Union(AccumulatorParam[set[str]]):
+    """Unlike a sum, a union is still right after a task is retried."""
+
+    def zero(self, value: set[str]) -> set[str]:
+        return set()
+
+    def addInPlace(self, value1: set[str], value2: set[str]) -> set[str]:
+        return value1 | value2
+
+
+def route(spark: SparkSession, file: File, encoding: str | None) -> str | None:
+    """How a file reaches Python: "whole", as a "stream" of lines, "split" among tasks, or not at all."""
+    zipped = file.path.endswith(".gz")
+    # The JVM would fail the whole job on a broken gzip file, where Python rejects that file.
+    if file.size <= (MAX_WHOLE if zipped else SMALL_FILE):
+        return "whole"
+    head = listing.head(spark, file.path, 4096) if file.format in TABLES else b""
+    if zipped:
+        with suppress(zlib.error):
+            head = zlib.decompressobj(wbits=31).decompress(head, 4096)
+    if b"\0" in head.partition(b"\n")[0] or not is_line_based(file, head, encoding):
+        return "whole" if file.size <= MAX_WHOLE else None
+    return "split" if file.format.startswith("json") and not zipped else "stream"
+
+
+def text_part(
+    spark: SparkSession, routes: dict[str, list[File]], content: Content, settings: Settings
+) -> Part:
+    """Parse the files now, since only that tells their columns, and keep the records on disk."""
+    context = spark.sparkContext
+    found = context.accumulator(set[str](), _Union())
+    files = context.broadcast({file.path: file for group in routes.values() for file in group})
+    sql = f"{settings.where or ''} {settings.sets_where or ''}".strip().lower()
+
+    def parse(how: str, pieces: Iterable[Piece]) -> Iterator[tuple[Any, ...]]:
+        parser = Parser(content, settings)
+        for uri, group in groupby(pieces, itemgetter(0)):
+            for record, fields in _parsed(parser, how, files.value[unquote(uri)], map(itemgetter(1), group)):
+                yield *record, _filter_fields(fields, sql, parser) if sql else None
+        found.add(parser.found)
+
+    parts = [_pieces(spark, how, group).mapPartitions(partial(parse, how)) for how, group in routes.items()]
+    frame = spark.createDataFrame(context.union(parts), f"{SCHEMA}, fields string", verifySchema=False)
+    frame.persist(StorageLevel.DISK_ONLY).write.format("noop").mode("overwrite").save()
+    if not sql:
+        return Part(frame, [frame[name] for name in Record._fields], found.value)
+    return Part(_with_fields(frame), [F.col(f"__record.{name}") for name in Record._fields], found.value)
+
+
+def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> "RDD[Any]":
+    paths = [file.path for file in files]
+    if how == "whole":
+        frame = listing.load(spark, spark.read.format("binaryFile"), paths)
+        return frame.select("_metadata.file_path", "content").rdd
+    if how == "stream":
+        # Only a reader that starts at the top of a CSV file knows which line ends are inside quotes.
+        whole_files = str(max(file.size for file in files) + 1)
+        spark = listing.session_with(spark, {f"spark.sql.files.{name}": whole_files for name in _SPLIT_SIZES})
+    frame = listing.load(spark, spark.read.format("text").option("lineSep", "\n"), paths)
+    return frame.select("_metadata.file_path", F.col("value").cast("binary")).rdd
+
+
+def _parsed(parser: Parser, how: str, file: File, pieces: Iterator[bytes]) -> Parsed:
+    if how == "whole":
+        return parser.parse(file, blocks_of(io.BytesIO(next(pieces))))
+    return (parser.parse if how == "stream" else parser.parse_part)(file, _blocks(pieces))
+
+
+def _blocks(lines: Iterable[bytes]) -> Iterator[bytes]:
+    block = bytearray()
+    for line in lines:
+        block += line
+        block += b"\n"
+        if len(block) >= BLOCK:
+            yield bytes(block)
+            block.clear()
+    yield bytes(block)
+
+
+def _filter_fields(fields: dict[str, Any], sql: str, parser: Parser) -> str:
+    """As JSON, the fields that a filter may name. Ids stay strings."""
+    named = {name: value for name, value in fields.items() if name.strip().lower() in sql}
+    ids = matching(parser.columns.set + parser.columns.id, named)
+    typed = {name.strip().lower(): value if name in ids else _typed(value) for name, value in named.items()}
+    return json.dumps(typed)
+
+
+def _typed(value: Any, levels: int = 8) -> Any:
+    """Numbers for the strings that spell one. Spark makes strings again of a column that mixes the two."""
+    if isinstance(value, dict):
+        return {name: _typed(held, levels - 1) for name, held in value.items()} if levels else None
+    if isinstance(value, list):
+        return [_typed(held, levels - 1) for held in value] if levels else None
+    if isinstance(value, str) and _NUMBER.fullmatch(value):
+        return json.loads(value)
+    return None if value == "" else value
+
+
+def _with_fields(frame: DataFrame) -> DataFrame:
+    """The record as one struct, beside the columns that filters name."""
+    rows = frame.select("fields").rdd.map(itemgetter(0))
+    fields = F.from_json("fields", frame.sparkSession.read.json(rows).schema)
+    return frame.select(F.struct(*Record._fields).alias("__record"), fields.alias("fields")).select(
+        "__record", "fields.*"
+    )
