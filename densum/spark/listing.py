@@ -60,8 +60,8 @@ def head(spark: SparkSession, uri: str, size: int) -> bytes:
 def load(spark: SparkSession, reader: DataFrameReader, paths: Sequence[str]) -> DataFrame:
     """`reader.load(paths)`, but with the paths taken literally, and sent in one call instead of one each."""
     jvm: Any = spark._jvm
-    array = jvm.java.util.regex.Pattern.compile("\0").split("\0".join(paths))
-    return DataFrame(reader.option("__globPaths__", "false")._jreader.load(array), spark)
+    escaped = re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", "\0".join(paths))
+    return DataFrame(reader._jreader.load(jvm.java.util.regex.Pattern.compile("\0").split(escaped)), spark)
 
 
 def session_with(spark: SparkSession, properties: Mapping[str, str]) -> SparkSession:

@@ -51,6 +51,7 @@ def test_every_format_and_every_kind_of_bad_file(spark, tmp_path):
             "b.csv.gz": gzip.compress("Text;Set ID\r\nCafé.;007\r\n".encode("cp1252")),
             "c.json": '[\n{"set_id": "j", "text": "Array."}\n]'.encode("utf-16"),
             "d.parquet": {"set_id": [7.0], "text": ["Double."]},
+            "d2.parquet": {"set_id": [8.5], "text": ["Half."]},
             "e.orc": {"set_id": ["o"], "text": ["Orc."]},
             "story/f.html": "<p>Page.</p>",
             "story/zip.txt": b"PK\x03\x04\x14\0\0\0",
@@ -66,8 +67,8 @@ def test_every_format_and_every_kind_of_bad_file(spark, tmp_path):
     )
     documents, rejects = read(spark, folder)
     assert documents == [
-        ("007", "Café."), ("7", "Double."), ("7", "Seven."), ("9007199254740993", "Big."),
-        ("j", "Array."), ("o", "Orc."), ("story", "Page."),
+        ("007", "Café."), ("7", "Double."), ("7", "Seven."), ("8.5", "Half."),
+        ("9007199254740993", "Big."), ("j", "Array."), ("o", "Orc."), ("story", "Page."),
     ]  # fmt: skip
     skipped = [".git", "README.md", "_draft.jsonl", "at 10:30.txt", "empty.csv", "g.pdf"]
     faults = [("a.jsonl:2", "broken_record"), ("zip.txt", "binary_file")]
