@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from charset_normalizer import CharsetMatch, from_bytes
 
 USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-NOT_TEXT = "not text in the expected encoding; --encoding names one other than UTF-8, UTF-16 or cp1252"
+NOT_TEXT = "holds NUL or bytes that are not text; --encoding names an unusual encoding"
 # Stands in for a line that is no text. Text never holds a NUL, so it cannot be taken for one.
 BAD_LINE = "\0\n"
 
@@ -38,6 +38,14 @@ def is_wide(head: bytes, encoding: str | None) -> bool:
     if encoding:
         return b"\0" in "\n".encode(encoding)
     return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def is_binary(head: bytes, encoding: str | None) -> bool:
+    """Whether a file begins with no text, rather than with text that has a corrupt line."""
+    if b"\0" not in head[:1024] or is_wide(head, encoding):
+        return False
+    lines = list(decode_lines([head[:8192]], encoding))
+    return 2 * lines.count(BAD_LINE) > len(lines)
 
 
 def _match(data: bytes, encoding: str | None) -> CharsetMatch | None:

@@ -105,6 +105,8 @@ def plan(entries: Sequence[Entry], content: Content, format: str | None) -> list
     planned = [
         (entry, _file(entry, content, format)) for entry in entries if not _MARKER.search(entry.relative)
     ]
+    if content is Content.QUERIES:  # A topic file lies beside the folders of documents.
+        planned = [pair for pair in planned if pair[1].format in TABLES or "/" not in pair[0].relative]
     files = _with_sets([(entry, file) for entry, file in planned if not file.skipped])
     files += [file for _, file in planned if file.skipped]
     if content is Content.REFERENCES and any(nist.model(file.doc_id or "") for file in files):
@@ -144,11 +146,16 @@ def _with_sets(planned: list[tuple[Entry, File]]) -> list[File]:
     files = []
     for entry, file in planned:
         if entry.path not in loose:
-            # NIST keeps its sets under docs/, beside models/.
-            files.append(file._replace(set_id=posixpath.dirname(entry.relative).removeprefix("docs/")))
+            files.append(file._replace(set_id=_subfolder(entry)))
         elif several and entry.root not in structured:
             files.append(file._replace(set_id=posixpath.basename(posixpath.dirname(entry.path))))
         else:
             beside = "lies beside the sets, in none of them" if entry.root in structured else None
             files.append(file._replace(skipped=beside))
     return files
+
+
+def _subfolder(entry: Entry) -> str | None:
+    """Without partition folders, and without the docs/ under which NIST keeps its sets."""
+    folders = [name for name in entry.relative.split("/")[:-1] if "=" not in name]
+    return "/".join(folders).removeprefix("docs/") or None

@@ -13,6 +13,7 @@ from densum.formats.records import Columns, Fault, Row, flattened, matching
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 _OVER_LINES = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
 _BETWEEN_ELEMENTS = re.compile(r"[\s,\[\]]*")
+_MOST_FAULTS = 100  # For each error, `json` counts the lines from the top of the file.
 
 
 def spans_lines(head: bytes) -> bool:
@@ -32,20 +33,31 @@ def line_rows(lines: Iterable[str], columns: Columns) -> Iterator[Row | Fault]:
 
 
 def array_rows(text: str, columns: Columns) -> Iterator[Row | Fault]:
-    """Read an element at a time, so that each has its line and those before a fault are kept."""
+    """Read an element at a time, so that each has its line and a broken one costs no other."""
     text = text.rstrip().rstrip("\x1a")
-    line, start, end = 1, 0, 0
+    line, start, end, faults = 1, 0, 0, 0
     while (gap := _BETWEEN_ELEMENTS.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
         start = gap.end()
         try:
             element, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            yield Fault(Reason.BROKEN_RECORD, f"{_problem(error)}; the rest of the file is unread", line)
-            return
-        yield from _rows(element, columns, line)
+            faults += 1
+            end = _next_element(text, start) if faults < _MOST_FAULTS else -1
+            unread = "; the rest of the file is unread" if end < 0 else ""
+            yield Fault(Reason.BROKEN_RECORD, _problem(error) + unread, line)
+            if unread:
+                return
+        else:
+            yield from _rows(element, columns, line)
     if text.lstrip().startswith("[") and "]" not in text[end:]:
         yield Fault(Reason.BROKEN_RECORD, "the array is not closed, so the file may be cut short", line)
+
+
+def _next_element(text: str, start: int) -> int:
+    """The next line on which an object opens with the same indent as at `start`, or -1."""
+    indent = text[text.rfind("\n", 0, start) + 1 : start]
+    return text.find(f"\n{indent}{{", start)
 
 
 def _rows(value: Any, columns: Columns, line: int) -> Iterator[Row | Fault]:

@@ -36,7 +36,7 @@ def strip_html(text: str) -> str:
     if not ("<" in text and _TAG.search(text)) and not ("&" in text and _has_entity(text)):
         return text
     if _STRUCTURE.search(text):
-        return _plain(_tree(re.sub(r"(?<=[^>\s])[ \t\r]*+\n\s*\n(?!\s*<)", _LINE * 2, text)))
+        return _plain(_tree(re.sub(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n\s*+(?!<)", _LINE * 2, text)))
     return _plain(_tree(_BREAK.sub("\n", _NOT_A_TAG.sub("&lt;", text)).replace("\n", _LINE)))
 
 
@@ -52,7 +52,7 @@ def html_page(html: str) -> Page:
 
 def markdown_page(markdown: str) -> Page:
     """The prose, without code blocks. The title is the front matter's, or else the first heading."""
-    front = re.match(r"(?s)---\r?\n(\w+:.*?\n)---\r?\n", markdown)
+    front = re.match(r"(?s)---\s*+(\w+:.*?\n)---[ \t\r]*\n", markdown)
     stated = dict(re.findall(r"(?m)^(title|date):(.*)", front[1])) if front else {}
     title, date = (stated.get(name, "").strip(" \t\r'\"") or None for name in ("title", "date"))
     tree = _tree(_markdown().render(markdown[front.end() if front else 0 :]))

@@ -81,4 +81,5 @@ def _paragraphs(body: str) -> str:
 
 
 def _plain(sgml: str) -> str:
-    return html.unescape(_TYPESETTING.sub("", _TAG.sub("", sgml)))
+    text = _TYPESETTING.sub("", _TAG.sub("", sgml))
+    return re.sub(r"&#?\w{1,30};", lambda entity: html.unescape(entity[0]), text)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -10,7 +11,7 @@ from typing import Any, BinaryIO
 from densum.documents import Reason
 from densum.formats import markup, nist
 from densum.formats.csv_rows import csv_rows
-from densum.formats.decoding import NOT_TEXT, decode, decode_lines, is_wide
+from densum.formats.decoding import BAD_LINE, NOT_TEXT, decode, decode_lines, is_binary, is_wide
 from densum.formats.folders import TABLES, File
 from densum.formats.json_rows import array_rows, line_rows, spans_lines
 from densum.formats.records import Columns, Content, Fault, Record, Row, flattened, record
@@ -19,7 +20,7 @@ from densum.settings import Settings
 BLOCK = 256 * 1024
 MAX_WHOLE = 64_000_000
 TOO_LARGE = f"over {MAX_WHOLE // 10**6} MB in one piece; use Parquet, or JSON Lines or CSV in UTF-8"
-GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_MAGIC = b"\x1f\x8b"
 _FOUND_COLUMNS = 1000
 
 
@@ -29,7 +30,7 @@ class _TooLargeError(Exception):
 
 def blocks_of(stream: BinaryIO) -> Iterator[bytes]:
     """A file's bytes, unzipped, in blocks that end where a line ends."""
-    zipped = stream.read(2) == GZIP_MAGIC
+    zipped = stream.read(2) == _GZIP_MAGIC
     stream.seek(0)
     source = gzip.GzipFile(fileobj=stream) if zipped else stream
     while block := source.read(BLOCK):
@@ -41,7 +42,7 @@ def blocks_of(stream: BinaryIO) -> Iterator[bytes]:
 
 def is_line_based(file: File, head: bytes, encoding: str | None) -> bool:
     """Whether a file that begins so can be read a line at a time."""
-    if file.format not in TABLES or is_wide(head, encoding):
+    if file.format not in TABLES or is_wide(head, encoding) or is_binary(head, encoding):
         return False
     return not (file.format.startswith("json") and spans_lines(head))
 
@@ -87,22 +88,21 @@ class Parser:
     def _rows(self, file: File, blocks: Iterator[bytes]) -> Iterator[Row | Fault]:
         head, encoding = next(blocks, b""), self.settings.encoding
         blocks = chain([head], blocks)
-        if b"\0" in head.partition(b"\n")[0][:1024] and not is_wide(head, encoding):
+        if is_binary(head, encoding):
             yield Fault(Reason.BINARY_FILE, "not text; for UTF-16 with no byte order mark, give --encoding")
         elif is_line_based(file, head, encoding):
             yield from self._table_rows(file, decode_lines(blocks, encoding))
         else:
-            try:
-                text = decode(_whole(blocks), encoding)
-            except ValueError:
-                yield Fault(Reason.UNDECODABLE, NOT_TEXT)
-                return
-            if file.format not in TABLES:
-                yield from self._document_rows(file, text)
-            elif file.format.startswith("json") and spans_lines(text[:BLOCK].encode(errors="replace")):
-                yield from array_rows(text, self.columns)
-            else:
-                yield from self._table_rows(file, io.StringIO(text, newline=""))
+            yield from self._whole_rows(file, _whole_text(blocks, encoding))
+
+    def _whole_rows(self, file: File, text: str) -> Iterable[Row | Fault]:
+        if file.format.startswith("json") and spans_lines(text[:BLOCK].encode(errors="replace")):
+            return array_rows(text, self.columns)
+        if BAD_LINE in text:
+            return [Fault(Reason.UNDECODABLE, NOT_TEXT)]
+        if file.format in TABLES:
+            return self._table_rows(file, io.StringIO(text, newline=""))
+        return self._document_rows(file, re.sub(r"\r(?!\n)", "\n", text))
 
     def _table_rows(self, file: File, lines: Iterable[str]) -> Iterator[Row | Fault]:
         if file.format.startswith("json"):
@@ -138,10 +138,16 @@ def rejected(file: File, reason: Reason, detail: str) -> Record:
     return Record(*ids, source=file.path, reason=reason.value, detail=detail)
 
 
-def _whole(blocks: Iterable[bytes]) -> bytes:
-    whole = io.BytesIO()
+def _whole_text(blocks: Iterable[bytes], encoding: str | None) -> str:
+    """All the text, with `BAD_LINE` in place of what is not text."""
+    held, size = [], 0
     for block in blocks:
-        whole.write(block)
-        if whole.tell() > MAX_WHOLE:
+        held.append(block)
+        if (size := size + len(block)) > MAX_WHOLE:
             raise _TooLargeError
-    return whole.getvalue()
+    if not is_wide(held[0], encoding):
+        return "".join(decode_lines(held, encoding))
+    try:
+        return decode(b"".join(held), encoding)
+    except ValueError:
+        return BAD_LINE

@@ -111,7 +111,7 @@ def _reachable(file: File) -> File:
 
 
 def _check_grouping(files: Sequence[File], content: Content, settings: Settings) -> None:
-    loose = (file for file in files if file.format not in TABLES and not file.set_id)
+    loose = (file for file in files if file.format not in TABLES and not (file.set_id or file.partitions))
     grouped = settings.one_set or settings.per_document or content is not Content.DOCUMENTS
     if not grouped and (file := next(loose, None)):
         raise DensumError(

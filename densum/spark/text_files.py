@@ -47,11 +47,12 @@ def route(spark: SparkSession, file: File, encoding: str | None) -> str | None:
     # The JVM would fail the whole job on a broken gzip file, where Python rejects that file.
     if file.size <= (MAX_WHOLE if zipped else SMALL_FILE):
         return "whole"
-    head = listing.head(spark, file.path, 4096) if file.format in TABLES else b""
+    head = listing.head(spark, file.path, BLOCK) if file.format in TABLES else b""
     if zipped:
         with suppress(zlib.error):
-            head = zlib.decompressobj(wbits=31).decompress(head, 4096)
-    if b"\0" in head.partition(b"\n")[0] or not is_line_based(file, head, encoding):
+            head = zlib.decompressobj(wbits=31).decompress(head, BLOCK)
+    one_long_line = b"\n" not in head and file.format != "jsonl"
+    if one_long_line or not is_line_based(file, head, encoding):
         return "whole" if file.size <= MAX_WHOLE else None
     return "split" if file.format.startswith("json") and not zipped else "stream"
 

@@ -185,6 +185,7 @@ def test_another_file_system(spark, tmp_path):
         ("a.parquet", {"where": "stars > 4"}, UsageError, "--where.*stars.*found 'set_id', 'text'"),
         ("a.parquet", {"sets_where": "a >"}, UsageError, "--sets-where.*Syntax error"),
         ("c.txt", {}, DensumError, "--one-set or --per-document"),
+        ("c.txt", {"one_set": True, "where": "stars > 4"}, UsageError, "--where.*stars.*found 'doc_id'"),
         (None, {"format": "table"}, DensumError, "cannot read the table absent"),
     ],
 )
@@ -224,7 +225,7 @@ def test_queries_and_references_ignore_the_documents_options(spark, tmp_path):
     settings = Settings(set_column="story", format="orc", where="false", per_document=True)
     for reader, name, expected in [
         (read_queries, "q.tsv", ("7", "ferries")),
-        (read_queries, "nist/topics.sgml", ("D0699A", "Ferries. Why?")),
+        (read_queries, "nist", ("D0699A", "Ferries. Why?")),
         (read_references, "r.parquet", ("7", "Ferries stopped.")),
         (read_references, "nist", ("D0699A", "A model.")),
     ]:
