@@ -13,7 +13,7 @@ from densum import stages
 from densum.documents import ENDS_A_SET, Document, DocumentSet, Reason, Reject
 from densum.errors import DensumError, UsageError
 from densum.intake import check
-from densum.methods import chosen_methods
+from densum.methods.registry import chosen_methods
 from densum.plan import Plan
 from densum.settings import Settings, names_in, refuse_keywords
 

@@ -101,7 +101,7 @@ class _Parser(argparse.ArgumentParser):
 
     def format_help(self) -> str:
         if "--method" in self._option_string_actions:
-            from densum.methods import METHODS
+            from densum.methods.registry import METHODS
 
             self.epilog = "methods:" + "".join(f"\n  {name:<11}{one.about}" for name, one in METHODS.items())
         return super().format_help()
@@ -123,7 +123,7 @@ def _add_settings(parser: argparse.ArgumentParser, names: set[str]) -> None:
 
 
 def _plan(options: argparse.Namespace) -> Plan:
-    from densum.methods import chosen_methods
+    from densum.methods.registry import chosen_methods
 
     settings = Settings.of(options.config, **{name: value for name, value in vars(options).items() if name in _ALL})
     chosen_methods(settings)

@@ -14,7 +14,7 @@ from densum import tables
 from densum.documents import Reason, Reject
 from densum.errors import SetTooLarge
 from densum.intake import CheckedSet
-from densum.methods import METHODS, chosen_methods
+from densum.methods.registry import METHODS, chosen_methods
 from densum.plan import Plan
 from densum.tally import Tally
 from densum.text.batch import Batch

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from densum.arrays import Ints, bounds, place_in_group, size, to_arrow, total
 from densum.documents import Reject
-from densum.methods import METHODS
+from densum.methods.registry import METHODS
 from densum.methods.ranking import Ranking
 from densum.methods.selection import Selection
 from densum.schemas import SCHEMAS, SENTENCE

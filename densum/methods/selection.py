@@ -8,10 +8,10 @@ from densum.arrays import Bools, Ints, opens_group, size
 from densum.methods.budget import Budget
 from densum.methods.ranking import Ranking
 from densum.methods.shortlist import Repeats, Shortlist, split_queue
+from densum.text.batch import Batch
 from densum.text.vectors import Vectors
 
-# Words below which a sentence is too slight to fill a gap, unless the whole set is that terse.
-_SLIGHT = 8
+_SLIGHT_WORDS = 8
 
 
 class Selection(NamedTuple):
@@ -27,9 +27,9 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
     batch, budget, cut = vectors.batch, Budget(vectors.batch), vectors.settings.cut
     owner = batch.set_of_sentence
     repeats = Repeats(vectors, vectors.unit, vectors.settings.redundancy)
-    queue = repeats.first_wordings(ranking.order if cut else without_scraps(vectors, ranking.order))
+    queue = repeats.first_wordings(ranking.order if cut else ranking.order[~is_scrap(vectors)[ranking.order]])
     best = queue[opens_group(owner[queue])]
-    slight = _is_slight(vectors)
+    slight = is_slight(batch)
 
     left, chosen = budget.limit.copy(), np.zeros(len(batch), bool)
     skipped, last = np.zeros(len(left), bool), np.full(len(left), -1)
@@ -64,14 +64,14 @@ def completed(vectors: Vectors, budget: Budget, sentences: Ints, best_of_set: In
     return Selection(sentences, budget, np.maximum(spent - budget.limit, 0))
 
 
-def without_scraps(vectors: Vectors, order: Ints) -> Ints:
-    """Leave out the likes of "Thanks." and "ADVERTISEMENT". A set's longest sentence is never one."""
-    scrap = _is_slight(vectors) & (vectors.terms_in_sentence < 2) & (vectors.query_similarity == 0)
-    return order[~scrap[order]]
+def is_scrap(vectors: Vectors) -> Bools:
+    """The likes of "Thanks." and "ADVERTISEMENT". A set's longest sentence is never one."""
+    scrap: Bools = is_slight(vectors.batch) & (vectors.terms_in_sentence < 2) & (vectors.query_similarity == 0)
+    return scrap
 
 
-def _is_slight(vectors: Vectors) -> Bools:
-    batch = vectors.batch
+def is_slight(batch: Batch) -> Bools:
+    """Too short to fill a gap with, unless the whole set is that terse."""
     mean_length = (batch.sum_by_set(batch.length) / batch.set_size)[batch.set_of_sentence]
-    slight: Bools = batch.length < np.minimum(_SLIGHT, mean_length / 2)
+    slight: Bools = batch.length < np.minimum(_SLIGHT_WORDS, mean_length / 2)
     return slight

@@ -52,7 +52,7 @@ def all_pairs(unit: csr_array) -> Product:
     return lambda values: np.maximum(unit @ (transposed @ values) - has_terms * values, 0)
 
 
-def walk(batch: Batch, graph: Graph, edges: Edges, preference: Floats, settings: Settings) -> Ranking:
+def random_walk(batch: Batch, graph: Graph, edges: Edges, preference: Floats, settings: Settings) -> Ranking:
     """Iterate R <- (1 - d) p + d W R from R = 1/N, for each set until its L1 change is within tolerance.
 
     W is the edges with each column divided by its degree, or under `renormalize` by its own sum.

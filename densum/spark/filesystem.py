@@ -62,7 +62,10 @@ class HadoopPath:
         if not self._system.isDirectory(self._path):
             return []
         paths = self._jvm.org.apache.hadoop.fs.FileUtil.stat2Paths(self._system.listStatus(self._path))
-        joined = self._jvm.org.apache.commons.lang3.StringUtils.join(paths, "\0")  # One call, however many.
+        # Joined in the JVM, which spares a call for each. py4j takes no Path[] for an Object[].
+        objects = self._jvm.java.lang.reflect.Array.newInstance(self._jvm.Class.forName("java.lang.Object"), len(paths))
+        self._jvm.System.arraycopy(paths, 0, objects, 0, len(paths))
+        joined = self._jvm.org.apache.commons.lang3.StringUtils.join(objects, "\0")
         return sorted(uri.rpartition("/")[2] for uri in joined.split("\0") if uri)
 
     def read(self) -> bytes | None:

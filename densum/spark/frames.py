@@ -10,7 +10,7 @@ from pyspark import RDD, StorageLevel
 from pyspark.sql import DataFrame, types
 
 from densum.errors import UsageError
-from densum.methods import chosen_methods
+from densum.methods.registry import chosen_methods
 from densum.plan import Plan
 from densum.schemas import SCHEMAS
 from densum.settings import Settings, refuse_keywords

@@ -13,7 +13,7 @@ from pyspark.sql import SparkSession
 from densum import closing
 from densum.errors import DensumError
 from densum.manifest import BOILERPLATE, MANIFEST, parse_manifest, without_password
-from densum.methods import chosen_methods
+from densum.methods.registry import chosen_methods
 from densum.plan import Plan
 from densum.schemas import SCHEMAS
 from densum.spark import pipeline, publishing, reading, writing

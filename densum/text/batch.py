@@ -15,28 +15,9 @@ from densum.intake import CheckedSet
 from densum.plan import Plan
 from densum.settings import Settings
 from densum.text import detection, noise
-from densum.text.lexicon import Kind, stems_and_kinds
+from densum.text.lexicon import Tokens
 from densum.text.sentences import Sentences, plain_spaces
 from densum.text.words import Words
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """Words in order, each with the sentence, title or query that owns it."""
-
-    owner: Ints
-    stem: Ints
-    kind: Ints
-    capitalized: Bools
-
-    def are(self, kind: Kind) -> Bools:
-        flagged: Bools = self.kind & int(kind) != 0
-        return flagged
-
-    def within(self, kept: Bools) -> "Tokens":
-        """The words of the kept owners, which are numbered anew."""
-        own = kept[self.owner]
-        return Tokens((np.cumsum(kept) - 1)[self.owner[own]], self.stem[own], self.kind[own], self.capitalized[own])
 
 
 @dataclass(frozen=True)
@@ -79,8 +60,7 @@ class Batch:
         others = [document.title for document in documents] + [one.query or "" for one in sets]
         words = Words.of(pa.concat_arrays([found.text, plain_spaces(others)]))
         set_of_text = np.concatenate([set_of_sentence, set_of_document, np.arange(len(sets))])
-        stems, kinds = stems_and_kinds(words, languages, set_of_text, settings.stemmer)
-        tokens = Tokens(words.text_of_word, stems, kinds, words.capitalized)
+        tokens = Tokens.of(words, languages, set_of_text, settings.stemmer)
         role = owners(np.array([len(found.text), len(documents), len(sets)]))
         key, length = noise.sentence_keys(words)[role == 0], words.lengths[role == 0]
 

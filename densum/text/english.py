@@ -36,5 +36,14 @@ NEGATIONS = _words("""
 """)
 STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | NEGATIONS
 
+# First words that need the sentence before them.
+THINGS = _words("it its they their them this these that those")
+LEANING = _words("""
+    he his him she her but and or nor so yet still however also then thus hence therefore moreover furthermore
+    meanwhile instead otherwise nevertheless nonetheless besides likewise similarly consequently additionally
+    indeed such both neither another others other later earlier afterward afterwards finally plus which
+    separately elsewhere here rather
+""")
+
 # Words that place an event relative to the day of writing, which a summary's reader does not know.
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")

@@ -30,6 +30,15 @@ _NEGATIONS = """
     hu nem sem, da ikke ingen, fi ei en eivät, no ikke ingen, th ไม่ ไม่ได้, uk не ні, he לא אין, bg не, ca no,
     sk nie, hr ne nije, sl ne ni, lt ne nėra, lv ne nav, et ei, bn না, ur نہیں, sr не није ne nije
 """
+_LEANING = """
+    es él ella ellos ellas esto eso pero y también además entonces, pt ele ela eles elas isso mas e também,
+    fr il elle ils elles cela ceci mais et cependant toutefois pourtant donc ainsi puis celui celle,
+    de er sie dies aber doch und denn auch außerdem dennoch deshalb dabei, it lui lei loro ciò ma e però inoltre,
+    nl hij zij ze maar en ook toch, ru он она они его её их это но и а однако также, pl on ona oni ale jednak,
+    sv han hon men och dessutom, da han hun men og, no han hun men og, el αλλά όμως ωστόσο επίσης αυτός αυτή αυτό,
+    ar لكن ولكن كما هو هي, hi लेकिन और उन्होंने उसने वह वे, tr ama ancak fakat, zh 他 她 他们 但 但是 而 然而 此外,
+    ja しかし また そして 彼 彼女
+"""
 
 
 def language_code(language: str) -> str:
@@ -55,8 +64,16 @@ def stop_words(language: str) -> frozenset[str]:
 
 def negations(language: str) -> frozenset[str]:
     """The words that keep a sentence from being a repeat of its opposite."""
-    listed = {code: frozenset(words) for code, *words in map(str.split, _NEGATIONS.split(","))}
-    return listed.get(language, english.NEGATIONS)
+    return _own(_NEGATIONS, language) or english.NEGATIONS
+
+
+def leaning_words(language: str) -> frozenset[str]:
+    """The pronouns and connectives with which a sentence cannot open a summary."""
+    return english.LEANING if language == "en" else _own(_LEANING, language)
+
+
+def _own(listed: str, language: str) -> frozenset[str]:
+    return frozenset(word for code, *words in map(str.split, listed.split(",")) if code == language for word in words)
 
 
 @cache

@@ -28,7 +28,8 @@ class Vectors:
         term_in_text, term_in_query = np.split(term_of_item, [len(sentence_of_item)])
 
         self.set_of_term: Ints = set_of_item[first]
-        self.is_number: Bools = np.concatenate([words.are(Kind.NUMBER)[in_text], query.are(Kind.NUMBER)[in_query]])[first]
+        figures = words.are(Kind.NUMBER | Kind.DAY)[in_text]
+        self.is_figure: Bools = size(term_in_text[figures], len(first)) > 0
         counts = count_matrix(sentence_of_item, term_in_text, (len(batch), len(first)))
         self.rarity = np.log1p(divide(batch.set_size[self.set_of_term], size(counts.indices, len(first))))
         self.weights = with_values(counts, counts.data * self.rarity[counts.indices])
