@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from pyspark import RDD, AccumulatorParam, StorageLevel
+from pyspark.serializers import NoOpSerializer
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -28,7 +29,6 @@ _SPLIT_SIZES = ("maxPartitionBytes", "openCostInBytes")
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d\d?)?", re.ASCII)
 
 Parsed = Iterator[tuple[Record, dict[str, Any]]]
-Piece = tuple[str, bytes]  # A file's URI, and all its bytes or one line of them.
 
 
 class _Union(AccumulatorParam[set[str]]):
@@ -66,10 +66,11 @@ def text_part(
     files = context.broadcast({file.path: file for group in routes.values() for file in group})
     sql = f"{settings.where or ''} {settings.sets_where or ''}".strip().lower()
 
-    def parse(how: str, pieces: Iterable[Piece]) -> Iterator[tuple[Any, ...]]:
+    def parse(how: str, pieces: Iterable[bytes]) -> Iterator[tuple[Any, ...]]:
         parser = Parser(content, settings)
-        for uri, group in groupby(pieces, itemgetter(0)):
-            for record, fields in _parsed(parser, how, files.value[unquote(uri)], map(itemgetter(1), group)):
+        for uri, group in groupby((piece.split(b"\0", 1) for piece in pieces), itemgetter(0)):
+            file = files.value[unquote(uri)]
+            for record, fields in _parsed(parser, how, file, map(itemgetter(1), group)):
                 yield *record, _filter_fields(fields, sql, parser) if sql else None
         found.add(parser.found)
 
@@ -81,17 +82,20 @@ def text_part(
     return Part(_with_fields(frame), [F.col(f"__record.{name}") for name in Record._fields], found.value)
 
 
-def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> "RDD[Any]":
-    paths = [file.path for file in files]
-    if how == "whole":
-        frame = listing.load(spark, spark.read.format("binaryFile"), paths)
-        return frame.select("_metadata.file_path", "content").rdd
+def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> "RDD[bytes]":
+    """Each whole file or each line, after its file's URI and a NUL."""
     if how == "stream":
         # Only a reader that starts at the top of a CSV file knows which line ends are inside quotes.
         whole_files = str(max(file.size for file in files) + 1)
         spark = listing.session_with(spark, {f"spark.sql.files.{name}": whole_files for name in _SPLIT_SIZES})
-    frame = listing.load(spark, spark.read.format("text").option("lineSep", "\n"), paths)
-    return frame.select("_metadata.file_path", F.col("value").cast("binary")).rdd
+    source, column = ("binaryFile", "content") if how == "whole" else ("text", "value")
+    frame = listing.load(spark, spark.read.format(source).option("lineSep", "\n"), [f.path for f in files])
+    parts = F.col("_metadata.file_path"), F.lit("\0"), F.col(column)
+    frame = frame.select(F.concat(*(part.cast("binary") for part in parts)))
+    # `frame.rdd` would pickle a `Row` for every line, which takes many times as long as parsing it.
+    jvm: Any = spark._jvm
+    raw = getattr(frame._jdf, "as")(jvm.org.apache.spark.sql.Encoders.BINARY()).javaRDD()
+    return RDD(raw, spark.sparkContext, NoOpSerializer())
 
 
 def _parsed(parser: Parser, how: str, file: File, pieces: Iterator[bytes]) -> Parsed:
