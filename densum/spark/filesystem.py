@@ -1,13 +1,27 @@
 """Paths on any file system that Spark reaches, through Hadoop's interface."""
 
 import os
+import re
 from contextlib import closing
+from pathlib import Path
 from typing import Any, Self
 
 from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 
+from densum.errors import DensumError
 from densum.manifest import without_password
+
+
+def locate(spark: SparkSession, name: str) -> tuple[Any, Any]:
+    """Hadoop's file system for a path or URI, and the qualified path."""
+    if not name:
+        raise DensumError("a path is empty")
+    jvm: Any = spark._jvm
+    # Without the "./", Hadoop would take what comes before a colon for a scheme.
+    path = jvm.org.apache.hadoop.fs.Path(name if re.match(r"/|[\w+.-]+:/", name) else f"./{name}")
+    system = path.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
+    return system, system.makeQualified(path)
 
 
 class HadoopPath:
@@ -20,9 +34,7 @@ class HadoopPath:
     def of(cls, spark: SparkSession, uri: str) -> Self:
         """The qualified path, with local symbolic links followed."""
         jvm: Any = spark._jvm
-        path = jvm.org.apache.hadoop.fs.Path(uri)
-        system = path.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
-        path = system.makeQualified(path)
+        system, path = locate(spark, uri)
         if path.toUri().getScheme() == "file":
             system = system.getRawFileSystem()  # The other kind leaves a checksum file beside each file.
             path = jvm.org.apache.hadoop.fs.Path("file", None, os.path.realpath(path.toUri().getPath()))
@@ -45,7 +57,20 @@ class HadoopPath:
 
     @property
     def parent(self) -> Self:
+        if self._path.isRoot():
+            raise DensumError(
+                f"{self} is the root of a file system, which cannot be renamed; name a subfolder"
+            )
         return type(self)(self._jvm, self._system, self._path.getParent())
+
+    @property
+    def is_local(self) -> bool:
+        return self.uri.startswith("file:")
+
+    @property
+    def renames_at_once(self) -> bool:
+        """False for object stores, which copy a folder's files, and for anything that may be one."""
+        return self.uri.partition(":")[0] in ("file", "hdfs", "webhdfs", "swebhdfs", "viewfs")
 
     def holds(self, other: Self) -> bool:
         """Whether the other path is this one or lies under it."""
@@ -63,7 +88,9 @@ class HadoopPath:
             return []
         paths = self._jvm.org.apache.hadoop.fs.FileUtil.stat2Paths(self._system.listStatus(self._path))
         # Joined in the JVM, which spares a call for each. py4j takes no Path[] for an Object[].
-        objects = self._jvm.java.lang.reflect.Array.newInstance(self._jvm.Class.forName("java.lang.Object"), len(paths))
+        objects = self._jvm.java.lang.reflect.Array.newInstance(
+            self._jvm.Class.forName("java.lang.Object"), len(paths)
+        )
         self._jvm.System.arraycopy(paths, 0, objects, 0, len(paths))
         joined = self._jvm.org.apache.commons.lang3.StringUtils.join(objects, "\0")
         return sorted(uri.rpartition("/")[2] for uri in joined.split("\0") if uri)
@@ -82,13 +109,23 @@ class HadoopPath:
         self._system.mkdirs(self._path)
 
     def move(self, target: Self) -> bool:
-        """Rename to a name that is free. False if it is taken, or if this path has gone."""
+        """Rename to a name that is free. False if it is taken, or if this path or the new parent has gone."""
+        if target.exists():
+            return False
         try:
-            return not target.exists() and bool(self._system.rename(self._path, target._path))
-        except Py4JJavaError:
-            if self.exists() and not target.exists():
+            if not self.is_local:
+                return bool(self._system.rename(self._path, target._path))
+            # If a local rename fails, Hadoop copies and deletes, which a crash could leave half done.
+            Path(self._path.toUri().getPath()).rename(target._path.toUri().getPath())
+        except (Py4JJavaError, OSError):
+            if self.exists() and target.parent.exists() and not target.exists():
                 raise
             return False
+        return True
 
-    def delete(self, *, recursive: bool = True) -> None:
-        self._system.delete(self._path, recursive)
+    def delete(self) -> None:
+        self._system.delete(self._path, True)
+
+    def delete_if_empty(self) -> None:
+        if self._system.isDirectory(self._path) and not self.names():
+            self._system.delete(self._path, False)
