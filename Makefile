@@ -1,0 +1,66 @@
+PYTHON ?= python3
+VENV ?= .venv
+LOCK ?= requirements.lock
+
+BIN := $(VENV)/bin
+UV := .tools/bin/uv
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraints $(LOCK)
+
+.PHONY: help demo test test-cluster lint dist lock reproduce bench java
+.DELETE_ON_ERROR:
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[^\t]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+
+demo: java $(VENV)/has-densum ## Run the Spark job on the sample and print its summaries
+	$(BIN)/densum summarize densum/sample/documents.jsonl --output runs/demo --overwrite
+	$(BIN)/densum show runs/demo
+
+test: java $(VENV)/has-test ## Run the tests
+	$(BIN)/python -m pytest $(ARGS)
+
+test-cluster: java $(VENV)/has-test dist ## Ship, kill and retry the job on a standalone cluster (Linux)
+	$(BIN)/python -m pytest -m cluster -rPs $(ARGS)
+
+%-spark35: .tools/spark35.lock ## test-spark35, demo-spark35 and so on: the same on pyspark 3.5
+	$(MAKE) $* VENV=.venv35 LOCK=$<
+
+lint: $(VENV)/has-test ## Check style and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+dist: $(VENV)/has-densum ## Build the wheel, and the executors' environment for spark-submit --archives
+	rm -rf dist build/environment
+	$(UV) build --quiet --wheel --python $(BIN)/python
+	$(INSTALL) --target build/environment/packages $(if $(PLATFORM),--python-platform $(PLATFORM)) dist/*.whl
+	scripts/pack-environment.sh $(BIN)/python build/environment dist/densum-environment.tar.gz
+
+lock: $(UV) ## Pin what pyproject.toml asks for; ARGS=--upgrade takes the newest versions
+	$(UV) pip compile --quiet pyproject.toml --all-extras --group test --group bench \
+		--universal --python-version 3.11 --no-header --no-annotate --output-file requirements.lock $(ARGS)
+
+reproduce: java $(VENV)/has-densum ## Reproduce the papers' tables: CORPORA=folder
+	$(BIN)/python -m benchmarks.reproduce $(CORPORA)
+
+bench: java $(VENV)/has-bench ## Measure speed: CORPORA="folder ..."
+	$(BIN)/python -m benchmarks.speed $(CORPORA)
+
+java:
+	@scripts/ensure-java.sh
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv==0.14.0
+
+$(VENV)/has-densum: pyproject.toml $(LOCK) | $(UV)
+	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(VENV)
+	$(INSTALL) --editable ".[spark,report]"
+	@touch $@
+
+$(VENV)/has-test $(VENV)/has-bench: $(VENV)/has-%: $(VENV)/has-densum
+	$(INSTALL) --group $*
+	@touch $@
+
+.tools/spark35.lock: requirements.lock | $(UV)
+	sed -e 's/^pyspark==.*/pyspark==3.5.10/' -e '/^py4j==/d' $< > $@
