@@ -1,5 +1,6 @@
 """Named jobs, with a progress bar on a terminal and plain lines in a log."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from densum.terminal import say
 T = TypeVar("T")
 
 _LOG_SECONDS = 30
+_CANCEL_SECONDS = 20
 _BAR_WIDTH = 24
 
 
@@ -37,29 +39,42 @@ def step(spark: SparkSession, name: str, work: Callable[[], T], note: Callable[[
         _watch(context, name, result, note)
     except BaseException:
         with suppress(Py4JError, OSError):
-            context.cancelJobGroup(name)
-            wait([result], timeout=10)  # Or its tasks would write into a folder that is being cleared.
+            _cancel(context, name, result)
         raise
     return result.result()
 
 
+def _cancel(context: SparkContext, group: str, result: Future[T]) -> None:
+    """Wait for the work to end, or its tasks would write into a folder that is being cleared."""
+    for _ in range(_CANCEL_SECONDS):  # More than once, since its next job may not have started yet.
+        context.cancelJobGroup(group)
+        if wait([result], timeout=1).done:
+            return
+
+
 def _watch(context: SparkContext, name: str, result: Future[T], note: Callable[[], str]) -> None:
-    started, on_terminal = time.monotonic(), sys.stderr.isatty()
+    started, title = time.monotonic(), name.capitalize()
+    on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
     if not on_terminal:
-        say(f"{name.capitalize()}...")
+        say(f"{title}...")
     try:
         while wait([result], timeout=0.5 if on_terminal else _LOG_SECONDS).not_done:
             done, tasks = _tasks(context, name)
-            parts = (f"{done:,}/{tasks:,} tasks" if tasks else "", note(), f"{time.monotonic() - started:.0f} s")
-            status = ", ".join(filter(None, parts))
+            seconds = f"{time.monotonic() - started:.0f} s"
+            status = ", ".join(filter(None, [f"{done:,}/{tasks:,} tasks" if tasks else "", note(), seconds]))
             if on_terminal:
                 bar = ("#" * (_BAR_WIDTH * done // max(tasks, 1))).ljust(_BAR_WIDTH, ".")
-                print(f"\r\x1b[K{name.capitalize()} [{bar}] {status}", end="", file=sys.stderr, flush=True)
+                _redraw(f"{title} [{bar}] {status}")
             else:
-                say(f"{name.capitalize()}: {status}")
+                say(f"{title}: {status}")
     finally:
         if on_terminal:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            _redraw("")
+
+
+def _redraw(line: str) -> None:
+    width = os.get_terminal_size(sys.stderr.fileno()).columns or 80  # A line that wraps cannot be erased.
+    print(f"\r\x1b[K{line[: width - 1]}", end="", file=sys.stderr, flush=True)
 
 
 def _tasks(context: SparkContext, group: str) -> tuple[int, int]:

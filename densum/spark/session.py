@@ -1,5 +1,6 @@
 """Starting and stopping Spark, without overriding anything that the user or spark-submit chose."""
 
+import logging
 import os
 import re
 import shutil
@@ -43,9 +44,11 @@ def spark_session(name: str) -> Iterator[SparkSession]:
             return
         if "SPARK_REMOTE" in os.environ:
             raise DensumError("densum needs RDDs, which Spark Connect lacks; unset SPARK_REMOTE")
+        logging.getLogger().addHandler(logging.NullHandler())  # Or py4j prints a trace when interrupted.
         submitted = "PYSPARK_GATEWAY_PORT" in os.environ
         if not submitted:
-            cleanup.enter_context(_own_jvm())
+            with _signals_deferred():
+                cleanup.enter_context(_own_jvm())
         SparkContext._ensure_initialized()  # Only then does SparkConf see what was submitted.
         conf = SparkConf()
         own = {} if submitted else {"spark.ui.enabled": "false"}
@@ -54,11 +57,33 @@ def spark_session(name: str) -> Iterator[SparkSession]:
         if conf.get("spark.app.name") == "pyspark-shell":
             conf.setAppName(name)
         _quieten_default_logging()
-        spark = SparkSession.builder.config(conf=conf).getOrCreate()
-        cleanup.callback(spark.stop)
-        # pyspark's own handler calls the JVM, from a thread that may be in the middle of a call.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        # This also drops pyspark's handler for Ctrl-C, which calls the JVM in the middle of another call.
+        with _signals_deferred():
+            spark = SparkSession.builder.config(conf=conf).getOrCreate()
+            cleanup.callback(_stop, spark)
         yield spark
+
+
+def _stop(spark: SparkSession) -> None:
+    with suppress(Py4JError, OSError):  # A signal to the process group has ended the JVM already.
+        spark.stop()
+
+
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Spark cannot be stopped while it is half started, so a signal waits for the end of this block."""
+    caught: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: caught.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 @contextmanager
@@ -90,7 +115,7 @@ def _master_is_set() -> bool:
     defaults = Path(os.environ.get("SPARK_CONF_DIR", f"{home}/conf"), "spark-defaults.conf")
     said = os.environ.get("PYSPARK_SUBMIT_ARGS", "") + "\n"
     said += defaults.read_text(errors="replace") if defaults.is_file() else ""
-    return "MASTER" in os.environ or bool(re.search(r"(?m)^[^#\n]*(--|spark\.)master[\s=]+(?!local)", said))
+    return "MASTER" in os.environ or bool(re.search(r"(?m)^[^#\n]*(--|spark\.)master[\s=]+(?!local)\w", said))
 
 
 @contextmanager
@@ -116,6 +141,7 @@ def _end_jvm() -> None:
         gateway.proc.wait(timeout=20)
     except subprocess.TimeoutExpired:
         gateway.proc.kill()
+        gateway.proc.wait()
     SparkContext._gateway = SparkContext._jvm = None
 
 
