@@ -82,7 +82,9 @@ def summarize(documents: Iterable[str | Document] | str | Document, **settings: 
     return summary
 
 
-def summarize_many(sets: Iterable[Iterable[str | Document] | str | Document], **settings: Any) -> Iterator[Summary]:
+def summarize_many(
+    sets: Iterable[Iterable[str | Document] | str | Document], **settings: Any
+) -> Iterator[Summary]:
     """Summarize each set, lazily and in order. Much faster than one call of `summarize` a set."""
     refuse_keywords(settings, names_in("input", "job") - {"no_scores"})
     plan = Plan.of(Settings.of(**settings))
@@ -102,7 +104,7 @@ def run(sets: Iterable[Iterable[str | Document] | str | Document], plan: Plan) -
         check(DocumentSet(str(number), _documents(given), settings.query), settings)
         for number, given in enumerate(sets)
     )
-    return stages.rank(stages.vectorize(stages.tokenize(checked, plan)), plan)
+    return stages.run(checked, plan)
 
 
 def _documents(given: Iterable[str | Document] | str | Document) -> list[Document]:
@@ -125,7 +127,7 @@ def _in_order(outputs: Iterable[stages.Output]) -> Iterator[Summary]:
     ready: dict[str, Summary] = {}
     turn = 0
     for output in outputs:
-        for row in output.tables["rejects"].to_pylist() if "rejects" in output.tables else ():
+        for row in output.rows("rejects"):
             reject = Reject(**row | {"reason": Reason(row["reason"])})
             rejects[row["set_id"]].append(reject)
             if reject.reason in ENDS_A_SET:
@@ -137,7 +139,9 @@ def _in_order(outputs: Iterable[stages.Output]) -> Iterator[Summary]:
             turn += 1
 
 
-def _summaries(tables: dict[str, pa.Table], rejects: dict[str, list[Reject]]) -> Iterator[tuple[str, Summary]]:
+def _summaries(
+    tables: dict[str, pa.Table], rejects: dict[str, list[Reject]]
+) -> Iterator[tuple[str, Summary]]:
     walks = tables["iterations"].select(["iterations", "converged"]).to_pylist()
     done = 0
     for row, walk in zip(tables["summaries"].to_pylist(), walks, strict=True):

@@ -72,6 +72,17 @@ def place_in_group(group_of_item: Ints) -> Ints:
     return place
 
 
+def sort_stably(keys: Ints) -> Ints:
+    """The order that sorts keys, none of them negative."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        return np.argsort(keys, kind="stable")
+    # Sorting values is several times as fast as sorting places, so each key carries its own.
+    packed = keys.astype(np.int64, copy=False) << bits | np.arange(len(keys))
+    packed.sort()
+    return packed & (1 << bits) - 1
+
+
 def number_pairs(left: Ints, right: Array) -> tuple[Ints, Ints]:
     """Number the distinct pairs in order of appearance: each item's number, and each number's first item."""
     # An odd multiplier spreads `left` over all 64 bits, so `right` may be a count or a hash.
@@ -80,12 +91,16 @@ def number_pairs(left: Ints, right: Array) -> tuple[Ints, Ints]:
     return numbers, np.flatnonzero(opens_group(np.maximum.accumulate(numbers)))
 
 
-def count_matrix(row_of_item: Ints, column_of_item: Ints, shape: tuple[int, int]) -> csr_array:
-    """How often each row holds each column. The items must be in row order."""
-    rows = bounds(size(row_of_item, shape[0])).astype(np.int32)
-    counts = csr_array((np.ones(len(row_of_item)), column_of_item.astype(np.int32), rows), shape)
-    counts.sum_duplicates()
-    return counts
+def merged(these: Ints, those: Ints) -> Ints:
+    """The union, sorted. NumPy's own hashes its input, which is slower for runs that are already in order."""
+    both = np.sort(np.concatenate([these, those]))
+    return both[opens_group(both)]
+
+
+def find(keys: Ints, known: Ints) -> Ints:
+    """The place of each key among the known ones, which are sorted; -1 for one that is not there."""
+    places = np.searchsorted(known, keys)
+    return np.where(np.append(known, -1)[places] == keys, np.where(places < len(known), places, -1), -1)
 
 
 def row_of_entry(matrix: csr_array) -> Ints:
@@ -110,6 +125,20 @@ def from_arrow(values: pa.Array) -> Array:
 
 def to_arrow(values: Array) -> pa.Array:
     return pa.array(values)
+
+
+def to_bytes(texts: pa.Array) -> tuple[Ints, Ints]:
+    """The UTF-8 bytes of some texts, end to end, and the bounds of each."""
+    _, offsets, data = texts.buffers()
+    edges = np.frombuffer(offsets, np.int32)[texts.offset :][: len(texts) + 1]
+    return np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]], edges - edges[0]
+
+
+def from_bytes(data: Ints, edges: Ints) -> pa.Array:
+    """The texts between the edges, which must fall between characters."""
+    return pa.StringArray.from_buffers(
+        len(edges) - 1, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(data)
+    )
 
 
 def matches(texts: pa.Array, pattern: str) -> Bools:

@@ -31,7 +31,11 @@ def show(folder: str, set_ids: Sequence[str]) -> None:
     _print(rows)
     for set_id in sorted(set(set_ids) - {row["set_id"] for row in rows}):
         rejects = run.table("rejects").head(1, filter=pc.field("set_id") == set_id).to_pylist()
-        why = f"was rejected ({rejects[0]['reason']}: {rejects[0]['detail']})" if rejects else "is not in the run"
+        why = (
+            f"was rejected ({rejects[0]['reason']}: {rejects[0]['detail']})"
+            if rejects
+            else "is not in the run"
+        )
         raise DensumError(f"set {set_id!r} {why}")
 
 
@@ -43,8 +47,8 @@ def preview(paths: Sequence[str], plan: Plan) -> None:
     rejects = [item._asdict() for item in read if isinstance(item, Reject)]
     rows = []
     for output in api.run([[item for item in read if isinstance(item, Document)]], plan):
-        rows += output.tables["summaries"].to_pylist() if "summaries" in output.tables else []
-        rejects += output.tables["rejects"].to_pylist() if "rejects" in output.tables else []
+        rows += output.rows("summaries")
+        rejects += output.rows("rejects")
     for reject in rejects:
         left_out = reject["source"] or reject["doc_id"] or reject["method"] or "the set"
         say(f"Left out {left_out}: {reject['detail']}")

@@ -74,7 +74,9 @@ def check(given: DocumentSet, settings: Settings) -> CheckedSet:
         if document.id:  # Without ids, equal texts are different people saying one thing.
             named.add(entry)
     shared_ids = len(named) - len({entry.id for entry in named})
-    return CheckedSet(given.id, sorted(entries), given.query, rejects, len(given.documents), size, shared_ids, unread_dates)
+    return CheckedSet(
+        given.id, sorted(entries), given.query, rejects, len(given.documents), size, shared_ids, unread_dates
+    )
 
 
 def refused(given: DocumentSet, reason: Reason, detail: str, rejects: list[Reject]) -> CheckedSet:

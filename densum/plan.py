@@ -19,8 +19,14 @@ class Plan:
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        listed = "" if settings.boilerplate in ("auto", "off") else _read("--boilerplate", settings.boilerplate)
+        listed = (
+            "" if settings.boilerplate in ("auto", "off") else _read("--boilerplate", settings.boilerplate)
+        )
         weights = _read("--weights", settings.weights) if settings.weights else None
+        if weights is not None:
+            from densum.coverage.model import load_weights
+
+            load_weights(weights)  # A wrong file is a usage error now, and not a failure in every set.
         return cls(settings, tuple(line for line in map(str.strip, listed.split("\n")) if line), weights)
 
 

@@ -2,6 +2,8 @@
 
 import pyarrow as pa
 
+from densum.evaluation.rouge import METRICS, Score
+
 _TEXT, _COUNT, _NUMBER, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
 
@@ -28,4 +30,6 @@ SCHEMAS = {
     "rejects": _columns(set_id=_TEXT, doc_id=_TEXT, method=_TEXT, source=_TEXT, reason=_TEXT, detail=_TEXT),
 }  # fmt: skip
 
-ROUGE = _columns(set_id=_TEXT, method=_TEXT, metric=_TEXT, recall=_NUMBER, precision=_NUMBER, f=_NUMBER)
+# From rouge_1_recall to rouge_su4_f.
+ROUGE_SCORES = [f"{metric.replace('-', '_')}_{measure}" for metric in METRICS for measure in Score._fields]
+ROUGE = _columns(set_id=_TEXT, method=_TEXT, rejected=_FLAG, **dict.fromkeys(ROUGE_SCORES, _NUMBER))

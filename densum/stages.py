@@ -6,7 +6,7 @@ a time. What was rejected earlier passes through to the last stage, which turns 
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
@@ -38,6 +38,9 @@ class Output(NamedTuple):
 
     tables: dict[str, pa.Table]
     tally: Tally
+
+    def rows(self, table: str) -> list[dict[str, Any]]:
+        return list(self.tables[table].to_pylist()) if table in self.tables else []
 
 
 Item: TypeAlias = CheckedSet | Reject
@@ -73,13 +76,20 @@ def rank(items: Iterable[Vectors | LeftOut], plan: Plan) -> Iterator[Output]:
         yield from results
 
 
+def run(items: Iterable[Item], plan: Plan) -> Iterator[Output]:
+    """All three stages, in this process."""
+    return rank(vectorize(tokenize(items, plan)), plan)
+
+
 def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
     group: list[Item] = []
     size = pairs = 0
     for item in items:
         own_size, documents = (item.size, len(item.documents)) if isinstance(item, CheckedSet) else (0, 0)
         own_pairs = (own_size // 130 + documents) ** 2  # A guess: the sentences are not yet known.
-        if group and (size + own_size > _BATCH_BYTES or pairs + own_pairs > _BATCH_PAIRS or len(group) >= _BATCH_SETS):
+        if group and (
+            size + own_size > _BATCH_BYTES or pairs + own_pairs > _BATCH_PAIRS or len(group) >= _BATCH_SETS
+        ):
             yield group
             group, size, pairs = [], 0, 0
         group.append(item)

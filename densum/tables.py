@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from densum.arrays import Ints, bounds, place_in_group, size, to_arrow, total
 from densum.documents import Reject
-from densum.methods.registry import METHODS
 from densum.methods.ranking import Ranking
+from densum.methods.registry import METHODS
 from densum.methods.selection import Selection
 from densum.schemas import SCHEMAS, SENTENCE
 from densum.text.batch import Batch, single_spaced
@@ -32,7 +32,9 @@ def summaries(vectors: Vectors, method: str, ranking: Ranking, selection: Select
 
     kept = length > 0  # A cut may leave no whole word.
     columns = [_doc_ids(batch, chosen), batch.start[chosen], end, texts, ranking.scores[chosen]]
-    sentences = pa.StructArray.from_arrays(_typed(columns, SENTENCE), fields=list(SENTENCE)).filter(to_arrow(kept))
+    sentences = pa.StructArray.from_arrays(_typed(columns, SENTENCE), fields=list(SENTENCE)).filter(
+        to_arrow(kept)
+    )
     offsets = to_arrow(bounds(size(owner[kept], sets)).astype(np.int32))
     asked = METHODS[method].reads_query and batch.settings.has_query
     return _table(
@@ -52,7 +54,9 @@ def summaries(vectors: Vectors, method: str, ranking: Ranking, selection: Select
     )
 
 
-def scores(batch: Batch, method: str, ranking: Ranking, selection: Selection, summarized: pa.Table) -> pa.Table:
+def scores(
+    batch: Batch, method: str, ranking: Ranking, selection: Selection, summarized: pa.Table
+) -> pa.Table:
     rank = np.empty(len(batch), np.int64)
     rank[ranking.order] = place_in_group(batch.set_of_sentence) + 1
     printed = pc.list_value_length(summarized["sentences"]).to_numpy()
@@ -99,7 +103,9 @@ def _cut(batch: Batch, selection: Selection, sentences: Ints) -> tuple[pa.Array,
     alone = size(batch.set_of_sentence[selection.sentences], len(batch.sets))[owner] == 1
     rooms = budget.cost[sentences] - selection.overshoot[owner]
     sources = batch.text.take(to_arrow(sentences)).to_pylist()
-    parts = [budget.cut(*arguments) for arguments in zip(sources, rooms.tolist(), alone.tolist(), strict=True)]
+    parts = [
+        budget.cut(*arguments) for arguments in zip(sources, rooms.tolist(), alone.tolist(), strict=True)
+    ]
     return single_spaced(pa.array(parts, pa.string())), batch.start[sentences] + [len(part) for part in parts]
 
 

@@ -30,7 +30,8 @@ class Tally:
     def of_input(cls, sets: Sequence[CheckedSet], loose: Sequence[Reject], rejects: Sequence[Reject]) -> Self:
         """Count sets as they came, the records that never reached one, and everything rejected."""
         counts = Counter(
-            records=sum(one.records for one in sets) + sum(row.reason != Reason.SKIPPED_FILE for row in loose),
+            records=sum(one.records for one in sets)
+            + sum(row.reason != Reason.SKIPPED_FILE for row in loose),
             documents=sum(len(one.documents) for one in sets),
             sets=len(sets),
             failed_sets=len({row.set_id for row in rejects if row.reason in FAILED}),
@@ -73,4 +74,6 @@ class Tally:
 
 def _cause(row: Reject) -> tuple[bool, str]:
     place = ", ".join(filter(None, [row.source, row.set_id and f"set {row.set_id}", row.method]))
-    return row.reason not in UNREADABLE + FAILED, " ".join(f"{row.reason} ({place}): {row.detail}".split())[:400]
+    return row.reason not in UNREADABLE + FAILED, " ".join(f"{row.reason} ({place}): {row.detail}".split())[
+        :400
+    ]

@@ -1,12 +1,11 @@
 """What the model knows of a concept. No feature names a word, so the weights carry to other languages."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Array, Floats, Ints, divide, matches, number_pairs, place_in_group, size, total
+from densum.arrays import Array, Floats, Ints, divide, matches, place_in_group, total
 from densum.coverage.concepts import Concepts, Vocabulary
 from densum.methods import density
 from densum.methods.walk import all_pairs, implicit_graph, random_walk
@@ -14,12 +13,19 @@ from densum.settings import Settings
 from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
-# One at a time, because all of them together would be several times the size of the text.
-Named: TypeAlias = Iterator[tuple[str, Array]]
-
 # The weights were fitted to this walk, so the options that tune the papers' methods do not move it.
-_WALK = Settings(tolerance=1e-3)
+_WALK = Settings(tolerance=1e-2)
 _WORD_KINDS = {"stop": Kind.STOP, "reporting": Kind.REPORTING, "day": Kind.DAY, "personal": Kind.PERSONAL}
+
+
+class Group(NamedTuple):
+    """Features measured on sets, sentences or words, and the linear map that carries one to the concepts.
+
+    Being linear, it can carry a weighted sum of them all at once.
+    """
+
+    measures: dict[str, Array]
+    to_concepts: Callable[[Floats], Floats]
 
 
 class Features:
@@ -28,58 +34,76 @@ class Features:
         self.vocabulary = Vocabulary(batch)
         self._place = place_in_group(batch.document_of_sentence)
         self._documents = total(batch.set_of_document, batch.document_size > 0, len(batch.sets))
-        self._of_sentences = dict(_of_sentences(vectors, self._place))
         self._titles = self.vocabulary.texts_holding(batch.title_words, batch.set_of_document)
+        self._of_sentences, self._of_words = _of_sentences(vectors, self._place), _of_words(self.vocabulary)
 
-    def of_words(self) -> Named:
+    def of_words(self) -> Iterator[Group]:
         yield from self._of_concepts(self.vocabulary.words, self._titles[0])
-        yield from self._of_own_word()
+        yield Group(self._of_words, np.asarray)
 
-    def of_pairs(self) -> Named:
+    def of_pairs(self) -> Iterator[Group]:
         yield from self._of_concepts(self.vocabulary.pairs, self._titles[1])
-        for name, values in self._of_own_word():
-            yield f"left_{name}", values[self.vocabulary.left]
-            yield f"right_{name}", values[self.vocabulary.right]
+        for side, word in (("left", self.vocabulary.left), ("right", self.vocabulary.right)):
+            yield Group({f"{side}_{name}": values for name, values in self._of_words.items()}, _taking(word))
 
-    def _of_concepts(self, concepts: Concepts, titles: Ints) -> Named:
+    def _of_concepts(self, concepts: Concepts, titles: Ints) -> Iterator[Group]:
         batch = self.batch
+        of_sets = {"bias": np.ones(len(batch.sets)), "set_sentences": np.log(batch.set_size)}
+        yield Group(of_sets, _taking(concepts.owner))
+        yield Group(self._of_sentences, concepts.mean)
+
+        # A sentence that longer documents share was written once; in short ones, each use is a person's vote.
+        vote = np.where(batch.in_short_document, 1, 1 / batch.uses_of_wording)
         per_document = (1 / self._documents)[batch.set_of_sentence]
-        yield "bias", np.ones(len(concepts))
-        yield "set_sentences", np.log(batch.set_size)[concepts.owner]
-        yield "sentences", np.log(concepts.sum(np.ones(len(batch))))
-        yield "early_document_share", np.log(concepts.sum_by_document(per_document / np.sqrt(1 + self._place)))
-        yield "first_sentence_share", np.sqrt(concepts.sum(per_document * (self._place == 0)))
-        yield "title_share", np.sqrt(titles / self._documents[concepts.owner])
-        for name, values in self._of_sentences.items():
-            yield name, concepts.mean(values)
-
-    def _of_own_word(self) -> Named:
-        words, tokens = self.vocabulary.words, self.batch.words
-        yield "uses", np.log(words.uses)
-        yield "capitalized", total(words.concept_of_use, tokens.capitalized, len(words)) / words.uses
-        for name, kind in _WORD_KINDS.items():
-            yield name, tokens.kind[words.first_word] & int(kind) != 0
+        own = {
+            "sentences": np.log(concepts.holders @ vote),
+            "early_document_share": np.log(
+                concepts.first_holders @ (per_document / np.sqrt(1 + self._place))
+            ),
+            "first_sentence_share": np.sqrt(concepts.holders @ (per_document * (self._place == 0))),
+            "title_share": np.sqrt(titles / self._documents[concepts.owner]),
+        }
+        yield Group(own, np.asarray)
 
 
-def _of_sentences(vectors: Vectors, place: Ints) -> Named:
-    """Measures of sentences. A concept gets the mean over those that hold it."""
-    batch = vectors.batch
-    set_size = batch.set_size[batch.set_of_sentence]
+def _taking(places: Ints) -> Callable[[Floats], Floats]:
+    return lambda values: values[places]
+
+
+def _of_words(vocabulary: Vocabulary) -> dict[str, Array]:
+    words, tokens = vocabulary.words, vocabulary.batch.words
+    kind = tokens.kind[words.first_word]
+    return {
+        "uses": np.log(words.uses),
+        "capitalized": total(words.feature_of_use, tokens.capitalized, len(words)) / words.uses,
+        **{name: kind & int(flag) != 0 for name, flag in _WORD_KINDS.items()},
+    }
+
+
+def _of_sentences(vectors: Vectors, place: Ints) -> dict[str, Array]:
+    """A concept gets the mean of each over the sentences that hold it."""
+    batch, graph = vectors.batch, implicit_graph(vectors)
+    edges = density.by_sentence_and_document_density(vectors, graph)
 
     def against_mean(values: Floats) -> Floats:
-        return np.log(0.1 + divide(values * set_size, batch.sum_by_set(values)[batch.set_of_sentence]))
+        return np.log(
+            0.1 + divide(values, (batch.sum_by_set(values) / batch.set_size)[batch.set_of_sentence])
+        )
 
-    graph = implicit_graph(vectors)
-    edges = density.by_sentence_and_document_density(vectors, graph)
-    general = against_mean(random_walk(batch, graph, edges, np.ones(len(batch)), _WALK).scores)
-    yield "densgsd", general
-    yield "densqsd_lift", against_mean(random_walk(batch, graph, edges, vectors.query_similarity, _WALK).scores) - general
+    def walked(preference: Floats) -> Floats:
+        return against_mean(random_walk(batch, graph, edges, preference, _WALK).scores)
 
+    general = walked(np.ones(len(batch)))
     early = 1 / (1 + place)
     elsewhere = graph.times(early) - all_pairs(vectors.within_documents)(early)
-    yield "echo_in_other_documents", against_mean(elsewhere * (elsewhere > 1e-9))
-    yield "sentence_length", np.log(batch.length)
-    yield "opens_with_quotation", matches(batch.text, "^(?:[\"“„«»‘「]|``|'')")
-    yield "first_person", batch.count_words(batch.words.are(Kind.PERSONAL)) > 0
-    yield "reported", batch.count_words(batch.words.are(Kind.REPORTING)) > 0
-    yield "has_number", batch.count_words(batch.words.are(Kind.NUMBER)) > 0
+    return {
+        "densgsd": general,
+        "densqsd_lift": (walked(vectors.query_similarity) if vectors.query_weights.any() else general)
+        - general,
+        "echo_in_other_documents": against_mean(elsewhere * (elsewhere > 1e-9)),
+        "sentence_length": np.log(batch.length),
+        "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
+        "first_person": batch.count_words(Kind.PERSONAL) > 0,
+        "reported": batch.count_words(Kind.REPORTING) > 0,
+        "has_number": batch.count_words(Kind.NUMBER) > 0,
+    }

@@ -1,20 +1,15 @@
 """Fitting the model to reference summaries."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
-from densum.arrays import Bools, Floats, Ints, from_arrow, owners, place_in_group, total
+from densum.arrays import Bools, Floats, Ints, owners, place_in_group, size
 from densum.coverage.concepts import Concepts
-from densum.coverage.features import Features, Named
+from densum.coverage.features import Features, Group
 from densum.coverage.model import Weights
-from densum.text.lexicon import Tokens
-from densum.text.sentences import plain_spaces
 from densum.text.vectors import Vectors
-from densum.text.words import Words
 
 _RIDGE = 20.0
 # Most concepts occur once and are in no reference. One in this many of those stands for them all.
@@ -36,7 +31,7 @@ class Lessons:
     """The examples from some sets, gathered a batch at a time."""
 
     def __init__(self) -> None:
-        self.set_ids: list[str] = []
+        self._sets = 0
         self._words: list[Examples] = []
         self._pairs: list[Examples] = []
 
@@ -45,33 +40,40 @@ class Lessons:
         texts = [references[one.id] for one in batch.sets]
         per_set = np.array([len(own) for own in texts])
         set_of_text = owners(per_set)
-        words = Words.of(plain_spaces([text for own in texts for text in own]))
-        tokens = Tokens.of(words, batch.languages, set_of_text, batch.settings.stemmer)
-        known_as = from_arrow(pc.index_in(tokens.stems, batch.words.stems).fill_null(-1))
-        holding = features.vocabulary.texts_holding(replace(tokens, stem=known_as[tokens.stem]), set_of_text)
-        length = total(set_of_text, words.lengths, len(texts)) / per_set
+        tokens = batch.tokens_of([text for own in texts for text in own], set_of_text)
+        holding = features.vocabulary.texts_holding(tokens, set_of_text)
+        length = np.maximum(size(set_of_text[tokens.owner], len(texts)) / per_set, 1)
+        place_in_set = place_in_group(batch.set_of_sentence[batch.words.owner])
 
-        def examples(named: Named, concepts: Concepts, held: Ints) -> Examples:
+        def examples(groups: Iterable[Group], concepts: Concepts, held: Ints) -> Examples:
             is_plain = (held == 0) & (concepts.uses == 1)
-            rows = np.flatnonzero(~is_plain | (place_in_group(concepts.owner) % _THINNING == 0))
-            columns, owner = {name: values[rows] for name, values in named}, concepts.owner[rows]
-            table = np.column_stack(list(columns.values())).astype(np.float32)
+            rows = np.flatnonzero(~is_plain | (place_in_set[concepts.first_word] % _THINNING == 0))
+            columns = {
+                name: group.to_concepts(values.astype(np.float64))[rows]
+                for group in groups
+                for name, values in group.measures.items()
+            }
+            table, owner = np.column_stack(list(columns.values())).astype(np.float32), concepts.owner[rows]
             count = np.where(is_plain[rows], _THINNING, 1.0)
-            return Examples(list(columns), table, held[rows] / per_set[owner], count, length[owner], owner + len(self.set_ids))
+            return Examples(
+                list(columns), table, held[rows] / per_set[owner], count, length[owner], owner + self._sets
+            )
 
         self._words.append(examples(features.of_words(), features.vocabulary.words, holding[0]))
         self._pairs.append(examples(features.of_pairs(), features.vocabulary.pairs, holding[1]))
-        self.set_ids += [one.id for one in batch.sets]
+        self._sets += len(batch.sets)
 
     def fit(self, used_sets: Bools | None = None, without: Collection[str] = ()) -> Weights:
         """The weights that best predict the references of the used sets, from all but the named features."""
-        used = np.ones(len(self.set_ids), bool) if used_sets is None else used_sets
+        used = np.ones(self._sets, bool) if used_sets is None else used_sets
         return Weights(_fit(self._words, used, without), _fit(self._pairs, used, without))
 
 
 def _fit(parts: list[Examples], used_sets: Bools, without: Collection[str]) -> dict[str, float]:
     """Ridge logistic regression by Newton's method, on standardized features."""
-    features, share, count, length, set_number = (np.concatenate(column) for column in list(zip(*parts, strict=True))[1:])
+    features, share, count, length, set_number = (
+        np.concatenate(column) for column in list(zip(*parts, strict=True))[1:]
+    )
     rows = used_sets[set_number]
     if not rows.any():
         return {}

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from densum.arrays import Floats, largest, opens_group, size, with_values
+from densum.arrays import Floats, Ints, largest, opens_group, with_values
 from densum.coverage.features import Features
-from densum.coverage.focus import focus
+from densum.coverage.focus import focus, query_bonus
 from densum.coverage.model import chances, load_weights
 from densum.coverage.ordering import arranged
 from densum.coverage.readability import readability
@@ -14,38 +14,52 @@ from densum.methods.budget import Budget
 from densum.methods.ranking import Ranking
 from densum.methods.selection import Selection, completed, is_scrap
 from densum.methods.shortlist import Repeats
+from densum.text.batch import Batch
+from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors, unit_rows
 
-P = dict(word=0.2, near=0.8, floor=0.1)
+_WORD_AGAINST_PAIR = 0.1
+# Readers notice a repeat sooner than the papers' threshold does.
+_STRICTER = 0.75
+# A sentence whose preferences are worse than this share of the set's best would only be padding.
+_FLOOR = 0.1
 
 
 def coverage(vectors: Vectors) -> tuple[Ranking, Selection]:
     """A sentence's score is the weight that it covers on its own, for its length, times its preferences."""
     batch, budget, owner = vectors.batch, Budget(vectors.batch), vectors.batch.set_of_sentence
-    concepts, weight_of_concept = _weighed_concepts(vectors)
-    value = (concepts @ weight_of_concept) / batch.length**LENGTH_POWER
-    repeats = Repeats(vectors, _without_figures(vectors), P["near"] * vectors.settings.redundancy)
-    is_repeated = size(repeats.wording, len(batch))[repeats.wording] > 2
-    reads = readability(batch, np.arange(len(batch)), is_repeated)
-    wanted = focus(vectors, value) * ~is_scrap(vectors)
-    ranking = Ranking(owner, value * wanted * reads.alone)
+    features, model = Features(vectors), load_weights(batch.plan.weights)
+    vocabulary = features.vocabulary
+    concepts = vstack([vocabulary.words.holders, vocabulary.pairs.holders], "csr").T.tocsr()
+    words, pairs = chances(features.of_words(), model.words), chances(features.of_pairs(), model.pairs)
+    weight = np.concatenate([_WORD_AGAINST_PAIR * words, pairs])
+    per_length = batch.length**-LENGTH_POWER
 
-    # What is much worse than the set's best would only be padding.
-    floor = P["floor"] * largest(owner, wanted * reads.alone, len(batch.sets))[owner]
+    wanted = 1.0 * ~is_scrap(vectors)
+    if vectors.query_weights.any():
+        wanted *= focus(vectors, general_value=concepts @ weight * per_length)
+        weight[: len(words)] += query_bonus(vocabulary)
+    reads = readability(batch)
+    ranking = Ranking(owner, concepts @ weight * per_length * wanted * reads.alone)
+
+    floor = _FLOOR * largest(owner, wanted * reads.alone, len(batch.sets))[owner]
     alone, in_context = (wanted * factor * (wanted * factor >= floor) for factor in reads)
-    chosen = search(batch, Candidates(concepts, weight_of_concept, alone, in_context, repeats), budget)
-    best = ranking.order[opens_group(owner)]
-    return ranking, completed(vectors, budget, arranged(batch, np.flatnonzero(chosen), ranking.scores), best)
+    place = _place_in_prose(batch, reads.after_its_predecessor)
+    repeats = Repeats(batch, _without_figures(vectors), _STRICTER * vectors.settings.redundancy)
+    chosen = search(batch, Candidates(concepts, weight, alone, in_context, place == 0, repeats), budget)
+    # A document's own opening was written to be read first.
+    in_order = arranged(batch, np.flatnonzero(chosen), merit=ranking.scores / np.sqrt(1 + place))
+    return ranking, completed(vectors, budget, in_order, best_of_set=ranking.order[opens_group(owner)])
 
 
-def _weighed_concepts(vectors: Vectors) -> tuple[csr_array, Floats]:
-    features, weights = Features(vectors), load_weights(vectors.batch.plan.weights)
-    words, pairs = chances(features.of_words(), weights.words), chances(features.of_pairs(), weights.pairs)
-    holders = vstack([features.vocabulary.words.holders, features.vocabulary.pairs.holders], "csr")
-    return holders.T.tocsr(), np.concatenate([P["word"] * words, pairs])
+def _place_in_prose(batch: Batch, form: Floats) -> Ints:
+    """How many well-formed sentences come before each in its document. A short document has no lead."""
+    before = np.cumsum(form > 0.5) - (form > 0.5)
+    place: Ints = before - np.maximum.accumulate(before * opens_group(batch.document_of_sentence))
+    return place * ~batch.in_short_document
 
 
 def _without_figures(vectors: Vectors) -> csr_array:
     """Unit vectors in which two reports of a changing figure look alike."""
     unit = vectors.unit
-    return unit_rows(with_values(unit, unit.data * ~vectors.is_figure[unit.indices]))
+    return unit_rows(with_values(unit, unit.data * ~vectors.terms_are(Kind.NUMBER | Kind.DAY)[unit.indices]))

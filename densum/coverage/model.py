@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -10,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from densum.arrays import Floats
-from densum.coverage.features import Named
+from densum.coverage.features import Group
 from densum.errors import UsageError
 
 WEIGHTS_FORMAT = 1
@@ -24,7 +25,12 @@ class Weights:
     pairs: dict[str, float]
 
     def to_json(self, trained_on: dict[str, Any]) -> str:
-        stored = {"format_version": WEIGHTS_FORMAT, "trained_on": trained_on, "words": self.words, "pairs": self.pairs}
+        stored = {
+            "format_version": WEIGHTS_FORMAT,
+            "trained_on": trained_on,
+            "words": self.words,
+            "pairs": self.pairs,
+        }
         return json.dumps(stored, indent=2) + "\n"
 
     @classmethod
@@ -33,7 +39,9 @@ class Weights:
             stored = json.loads(text)
             if stored["format_version"] > WEIGHTS_FORMAT:
                 raise UsageError(f"--weights: format {stored['format_version']} needs a newer densum")
-            words, pairs = ({name: float(value) for name, value in stored[part].items()} for part in ("words", "pairs"))
+            words, pairs = (
+                {name: float(value) for name, value in stored[part].items()} for part in ("words", "pairs")
+            )
         except UsageError:
             raise
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -54,6 +62,10 @@ def load_weights(text: str | None) -> Weights:
     return weights
 
 
-def chances(features: Named, coefficients: dict[str, float]) -> Floats:
-    logit = sum(coefficients.get(name, 0.0) * values for name, values in features)
+def chances(groups: Iterable[Group], coefficients: dict[str, float]) -> Floats:
+    def weighed(group: Group) -> Floats:
+        first, *others = (coefficients.get(name, 0.0) * values for name, values in group.measures.items())
+        return group.to_concepts(sum(others, first))
+
+    logit = sum(map(weighed, groups))
     return 1 / (1 + np.exp(-np.clip(logit, -30, 30)))

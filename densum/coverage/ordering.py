@@ -6,8 +6,8 @@ from densum.arrays import Floats, Ints, opens_group, place_in_group
 from densum.text.batch import Batch
 
 
-def arranged(batch: Batch, chosen: Ints, value: Floats) -> Ints:
-    """Open with the most valuable sentence that stands alone, then go by date and by place in the document.
+def arranged(batch: Batch, chosen: Ints, merit: Floats) -> Ints:
+    """Open with the sentence of most merit, then go by date and by place in the document.
 
     Neighbours in a document stay together, and no document's sentences change their order.
     """
@@ -16,9 +16,7 @@ def arranged(batch: Batch, chosen: Ints, value: Floats) -> Ints:
     head = np.flatnonzero(opens_passage)[np.cumsum(opens_passage) - 1]
     place = place_in_group(batch.document_of_sentence)[chosen]
 
-    # A document's own opening was written to be read first.
-    merit = opens_group(document) * value[chosen] / np.sqrt(1 + place)
-    by_merit = np.lexsort((-merit, owner))
+    by_merit = np.lexsort((-merit[chosen], ~opens_group(document), owner))
     is_opener = np.zeros(len(chosen), bool)
     is_opener[by_merit[opens_group(owner)]] = True
     return chosen[np.lexsort((place[head], batch.time_of_sentence[chosen], ~is_opener[head], owner))]

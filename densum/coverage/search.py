@@ -9,17 +9,27 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Bools, Floats, Ints, place_in_group, ranges, total
+from densum.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    largest,
+    place_in_group,
+    ranges,
+    size,
+    total,
+)
 from densum.methods.budget import Budget
 from densum.methods.ranking import without_noise
 from densum.methods.shortlist import Repeats, Shortlist, split_queue
 from densum.text.batch import Batch
+from densum.text.lexicon import Kind
 
 # Each try: the rank of its first sentence, and the power of length that a gain is divided by.
 TRIES = ((0, 0.8), (1, 1.0), (2, 0.6), (3, 1.0), (4, 0.6), (5, 0.8))
 LENGTH_POWER = 0.8
+_GOOD_OPENING = 0.4  # Of the best sentence's value.
 _PICKS_A_SHORTLIST = 250
-P = dict(stale=True)
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,7 @@ class Candidates:
     weight_of_concept: Floats
     factor_alone: Floats
     factor_in_context: Floats  # If the sentence before it is chosen.
+    is_opening: Bools
     repeats: Repeats
 
 
@@ -68,22 +79,29 @@ class _Round:
         self.owner, self.left, self.cost = self.shortlist.owner, left, budget.cost[members]
         self.length = batch.length[members]
         self.concepts = candidates.concepts[members]
+        self.is_opening = candidates.is_opening[members]
         self.in_context = candidates.factor_in_context[members]
         follows = batch.position[members] == batch.position[members - 1] + 1
         follows &= batch.document_of_sentence[members] == batch.document_of_sentence[members - 1]
-        self.factor = np.where(follows & chosen[members - 1], self.in_context, candidates.factor_alone[members])
+        self.factor = np.where(
+            follows & chosen[members - 1], self.in_context, candidates.factor_alone[members]
+        )
         member_of_sentence = np.full(len(batch), -1)
         member_of_sentence[members[follows] - 1] = np.flatnonzero(follows)
         self.successor = member_of_sentence[members]
-        self.is_open = ~candidates.repeats.of_any(members, np.flatnonzero(chosen)) & (self.cost <= left[self.owner])
-        if P["stale"]: self.is_open &= ~self._is_outdated(batch.time_of_sentence[members])
+        self.is_open = ~candidates.repeats.of_any(members, np.flatnonzero(chosen)) & (
+            self.cost <= left[self.owner]
+        )
+        self.is_open &= ~self._is_outdated(batch, members)
 
-    def _is_outdated(self, time: Floats) -> Bools:
-        """Whether a usable near-repeat has a later date, as with a rising death toll."""
-        this, that = self.shortlist.repeat_pairs
-        usable = self.is_open & (self.factor > 0) & np.isfinite(time)
-        outdated = np.zeros(len(time), bool)
-        outdated[this[(time[this] < time[that]) & usable[that]]] = True
+    def _is_outdated(self, batch: Batch, members: Ints) -> Bools:
+        """Whether a usable sentence with a later date says nearly the same, or much the same with new figures."""
+        this, that, similarity = self.shortlist.repeat_pairs
+        time, figures = batch.time_of_sentence[members], _figures(batch)[members]
+        is_later = (time[this] < time[that]) & (self.is_open & (self.factor > 0) & np.isfinite(time))[that]
+        updates = (figures[this] != figures[that]) & (figures[this] > 0) & (figures[that] > 0)
+        outdated = np.zeros(len(members), bool)
+        outdated[this[is_later & (updates | (similarity >= batch.settings.redundancy))]] = True
         return outdated
 
     def best_of(self, tries: tuple[tuple[int, float], ...], uncovered: Floats) -> Bools:
@@ -92,18 +110,27 @@ class _Round:
         best, best_value = np.zeros(len(self.owner), bool), np.zeros(sets)
         # Where everything fits there is no choice to improve on.
         is_tight = (total(self.owner, self.cost * self.is_open, sets) > self.left)[self.owner]
+        starters = self._starters(uncovered)
+        choices = size(self.owner[starters], sets)[self.owner[starters]]
         for number, (first, power) in enumerate(tries):
-            picked, value = self._greedy(self.is_open & (is_tight | (number == 0)), first, power, uncovered.copy())
+            trying = self.is_open & (is_tight | (number == 0))
+            picks = starters[(place_in_group(self.owner[starters]) == first % choices) & trying[starters]]
+            picked, value = self._greedy(picks, trying, power, uncovered.copy())
             best = np.where((value > best_value * (1 + 1e-9))[self.owner], picked, best)
             best_value = np.maximum(value, best_value)
         return best
 
-    def _greedy(self, is_open: Bools, first: int, power: float, uncovered: Floats) -> tuple[Bools, Floats]:
+    def _starters(self, uncovered: Floats) -> Ints:
+        """The first picks worth trying, best first: documents' own openings, unless they are much the worse."""
+        value = self.is_open * self.factor * (self.concepts @ uncovered) / self.length**LENGTH_POWER
+        is_good = value > _GOOD_OPENING * largest(self.owner, value, len(self.left))[self.owner]
+        has_opening = (total(self.owner, is_good & self.is_opening, len(self.left)) > 0)[self.owner]
+        starters = np.flatnonzero(np.where(has_opening, is_good & self.is_opening, value > 0))
+        return starters[np.lexsort((-without_noise(value[starters]), self.owner[starters]))]
+
+    def _greedy(self, picks: Ints, is_open: Bools, power: float, uncovered: Floats) -> tuple[Bools, Floats]:
         concepts, owner, factor, left = self.concepts, self.owner, self.factor.copy(), self.left.copy()
         picked, value, per_length = np.zeros(len(owner), bool), np.zeros(len(left)), self.length**-power
-        starters = np.flatnonzero(is_open & (factor > 0))
-        picks = starters[place_in_group(owner[starters]) == first]
-        is_open = is_open & (total(owner[picks], np.ones(len(picks)), len(left)) > 0)[owner]
         gain = factor * (concepts @ uncovered) if len(picks) else factor
         for _ in range(_PICKS_A_SHORTLIST):
             if not len(picks):
@@ -115,7 +142,14 @@ class _Round:
             uncovered[concepts.indices[ranges(starts, concepts.indptr[picks + 1] - starts)]] = 0
             freed = self.successor[picks]
             factor[freed[freed >= 0]] = self.in_context[freed[freed >= 0]]
-            is_open &= ~self.shortlist.closed_by(picks) & (self.cost <= left[owner])
+            is_open = is_open & ~self.shortlist.closed_by(picks) & (self.cost <= left[owner])
             gain = factor * (concepts @ uncovered)
             picks = self.shortlist.best(gain * per_length, is_open & (gain > 0))
         return picked, value
+
+
+def _figures(batch: Batch) -> Floats:
+    """A checksum of each sentence's numbers; 0 if it has none."""
+    numbers = batch.words.are(Kind.NUMBER)
+    stem = batch.words.stem[numbers].astype(np.uint64) + np.uint64(1)
+    return total(batch.words.owner[numbers], stem**5 % np.uint64(2**40 - 87), len(batch))

@@ -15,7 +15,9 @@ from densum.text.vectors import Vectors, unit_rows
 def document_centroid_value(vectors: Vectors) -> Floats:
     """The prior of dsr-g: the mean centroid value of the sentences in a sentence's document."""
     batch = vectors.batch
-    return divide(batch.sum_by_document(vectors.centroid_value), batch.document_size)[batch.document_of_sentence]
+    return divide(batch.sum_by_document(vectors.centroid_value), batch.document_size)[
+        batch.document_of_sentence
+    ]
 
 
 def by_document_similarity(vectors: Vectors, graph: Graph) -> Edges:
@@ -34,7 +36,9 @@ def _exact(vectors: Vectors, documents: csr_array) -> tuple[Product, Product]:
     cosines = documents @ documents.T
     cosines.sort_indices()
     cosine = cosines[a, b] if links.nnz else links.data
-    return with_values(links, links.data * (a == b)).dot, with_values(links, links.data * cosine * (a != b)).dot
+    return with_values(links, links.data * (a == b)).dot, with_values(
+        links, links.data * cosine * (a != b)
+    ).dot
 
 
 def _in_blocks(vectors: Vectors, documents: csr_array) -> tuple[Product, Product]:

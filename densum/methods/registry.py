@@ -63,7 +63,10 @@ def _query(vectors: Vectors) -> Floats:
 
 
 def _walk(
-    about: str, edges: Callable[[Vectors, Graph], Edges], prior: Callable[[Vectors], Floats], limit: str | None = None
+    about: str,
+    edges: Callable[[Vectors, Graph], Edges],
+    prior: Callable[[Vectors], Floats],
+    limit: str | None = None,
 ) -> Method:
     def rank(vectors: Vectors) -> Ranking:
         graph = graph_of(vectors)
@@ -78,7 +81,9 @@ METHODS = {
     "coverage": Method("covers what a person's summary would say", Query.OPTIONAL, coverage),
     "lexrank": _walk("PageRank over similar sentences", density.plain, _uniform),
     "t-lexrank": _walk("lexrank for a query", density.plain, _query),
-    "dsr-g": _walk("links weighted by document", dsr.by_document_similarity, dsr.document_centroid_value, _DSR_LIMIT),
+    "dsr-g": _walk(
+        "links weighted by document", dsr.by_document_similarity, dsr.document_centroid_value, _DSR_LIMIT
+    ),
     "dsr-q": _walk("dsr-g for a query", dsr.by_document_similarity, _query, _DSR_LIMIT),
     "densgs": _walk("favours sentences central to their document", density.by_sentence_density, _uniform),
     "densqs": _walk("densgs for a query", density.by_sentence_density, _query),
@@ -109,4 +114,6 @@ def chosen_methods(settings: Settings) -> list[str]:
     if settings.has_query and not any(METHODS[name].reads_query for name in names):
         readers = ", ".join(name for name, method in METHODS.items() if method.reads_query)
         raise UsageError(f"no chosen method uses the query; those that do are {readers}")
+    if settings.weights and "coverage" not in names:
+        raise UsageError("--weights is for coverage, which is not among the chosen methods")
     return list(dict.fromkeys(names))

@@ -26,7 +26,7 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
     """Fill each budget in rank order. Under `cut` the first sentence that does not fit is cut and ends it."""
     batch, budget, cut = vectors.batch, Budget(vectors.batch), vectors.settings.cut
     owner = batch.set_of_sentence
-    repeats = Repeats(vectors, vectors.unit, vectors.settings.redundancy)
+    repeats = Repeats(batch, vectors.unit, vectors.settings.redundancy)
     queue = repeats.first_wordings(ranking.order if cut else ranking.order[~is_scrap(vectors)[ranking.order]])
     best = queue[opens_group(owner[queue])]
     slight = is_slight(batch)
@@ -66,7 +66,9 @@ def completed(vectors: Vectors, budget: Budget, sentences: Ints, best_of_set: In
 
 def is_scrap(vectors: Vectors) -> Bools:
     """The likes of "Thanks." and "ADVERTISEMENT". A set's longest sentence is never one."""
-    scrap: Bools = is_slight(vectors.batch) & (vectors.terms_in_sentence < 2) & (vectors.query_similarity == 0)
+    scrap: Bools = (
+        is_slight(vectors.batch) & (vectors.terms_in_sentence < 2) & (vectors.query_similarity == 0)
+    )
     return scrap
 
 

@@ -1,43 +1,58 @@
 """A few candidates from each set, and which of them repeat one another."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Array, Bools, Floats, Ints, largest, number_pairs, opens_group, place_in_group, row_blocks, row_of_entry
+from densum.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    largest,
+    number_pairs,
+    opens_group,
+    place_in_group,
+    row_blocks,
+)
+from densum.text.batch import Batch
 from densum.text.lexicon import Kind
-from densum.text.vectors import Vectors
+
+
+class Pairs(NamedTuple):
+    """Pairs of sentences, by their places in two lists."""
+
+    this: Ints
+    that: Ints
+    similarity: Floats
 
 
 class Repeats:
     """Two sentences repeat each other if they are similar enough, unless just one of them is negated."""
 
-    def __init__(self, vectors: Vectors, unit: csr_array, threshold: float) -> None:
-        batch = vectors.batch
-        self._unit, self._threshold = unit, threshold - 1e-9
-        self._negations = batch.count_words(batch.words.are(Kind.NEGATION))
-        # Sentences that differ only in case and punctuation share a wording, even if they have no terms.
-        self.wording: Ints = number_pairs(batch.set_of_sentence, batch.key)[0]
+    def __init__(self, batch: Batch, unit: csr_array, threshold: float) -> None:
+        self._wording, self._unit, self._threshold = batch.wording, unit, threshold - 1e-9
+        self._negations = batch.count_words(Kind.NEGATION)
 
-    def between(self, these: Ints, those: Ints) -> tuple[Ints, Ints]:
-        """The places in `these` and in `those` of each pair of repeats."""
+    def between(self, these: Ints, those: Ints) -> Pairs:
         similar = self._unit[these] @ self._unit[those].T
         close = np.flatnonzero(similar.data >= self._threshold)
-        this, that = row_of_entry(similar)[close], similar.indices[close]
+        this, that = np.searchsorted(similar.indptr, close, "right") - 1, similar.indices[close]
         agree = self._negations[these[this]] == self._negations[those[that]]
-        return this[agree], that[agree]
+        return Pairs(this[agree], that[agree], similar.data[close][agree])
 
     def of_any(self, these: Ints, chosen: Ints) -> Bools:
         """Whether each of `these` repeats a chosen sentence."""
         found = np.zeros(len(these), bool)
         for block in row_blocks(len(chosen), len(these)):
-            found[self.between(these, chosen[block])[0]] = True
+            found[self.between(these, chosen[block]).this] = True
         return found
 
     def first_wordings(self, order: Ints) -> Ints:
         """The sentences of `order` whose wording has not come up before."""
-        return order[number_pairs(self.wording[order], np.zeros(len(order), np.int64))[1]]
+        return order[number_pairs(self._wording[order], np.zeros(len(order), np.int64))[1]]
 
 
 class Shortlist:
@@ -47,14 +62,14 @@ class Shortlist:
         self.members, self.owner, self._repeats = members, set_of_sentence[members], repeats
 
     @cached_property
-    def repeat_pairs(self) -> tuple[Ints, Ints]:
+    def repeat_pairs(self) -> Pairs:
         return self._repeats.between(self.members, self.members)
 
     def closed_by(self, picks: Ints) -> Bools:
         """The picked members and their repeats."""
         closed = np.zeros(len(self.members), bool)
         closed[picks] = True
-        this, that = self.repeat_pairs
+        this, that, _ = self.repeat_pairs
         closed[this[closed[that]]] = True
         return closed
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from densum.arrays import Floats, divide
 from densum.methods.ranking import Convergence, Ranking
@@ -46,9 +46,9 @@ def implicit_graph(vectors: Vectors) -> Graph:
     return Graph(times, degree * (degree > _NO_LINKS), "implicit")
 
 
-def all_pairs(unit: csr_array) -> Product:
+def all_pairs(unit: csr_array | csc_array) -> Product:
     """With no threshold, A v = X (X' v) - v, which takes time linear in the text."""
-    transposed, has_terms = unit.T, np.diff(unit.indptr) > 0
+    transposed, has_terms = unit.T, unit @ np.ones(unit.shape[1]) > 0
     return lambda values: np.maximum(unit @ (transposed @ values) - has_terms * values, 0)
 
 

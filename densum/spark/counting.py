@@ -41,5 +41,7 @@ class Counted:
 
     def tally(self) -> Tally:
         if len(self._tallies.value) != self.tables.getNumPartitions():
-            raise DensumError("Spark lost the counts of some tasks, so the run cannot be checked; run it again")
+            raise DensumError(
+                "Spark lost the counts of some tasks, so the run cannot be checked; run it again"
+            )
         return sum(self._tallies.value.values(), Tally())

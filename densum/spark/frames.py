@@ -47,17 +47,23 @@ def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, *
         raise UsageError("densum needs RDDs, which Spark Connect lacks; use a classic SparkSession")
     refuse_keywords(settings, {"overwrite", "allow_empty", "max_failure_rate", "format"})
     spark = dataframe.sparkSession
-    plan = Plan.of(Settings.of(**settings, queries="a DataFrame" if isinstance(queries, DataFrame) else queries))
+    plan = Plan.of(
+        Settings.of(**settings, queries="a DataFrame" if isinstance(queries, DataFrame) else queries)
+    )
     chosen_methods(plan.settings)
 
     records, asked = reading.to_records(dataframe, plan.settings), None
     if isinstance(queries, DataFrame):
-        asked = reading.to_records(queries, Settings(text_column="query", set_column=_set_column(queries, plan)))
+        asked = reading.to_records(
+            queries, Settings(text_column="query", set_column=_set_column(queries, plan))
+        )
     elif plan.settings.queries:
         asked = reading.read_queries(spark, plan.settings.queries, plan.settings).records
     size = _estimated_size(dataframe)
     plan = pipeline.with_boilerplate(plan, records, size)
-    stored = pipeline.outputs(pipeline.shuffled(records, asked, size, plan), plan).persist(StorageLevel.DISK_ONLY)
+    stored = pipeline.outputs(pipeline.shuffled(records, asked, size, plan), plan).persist(
+        StorageLevel.DISK_ONLY
+    )
     frames = {
         name: spark.createDataFrame(stored.flatMap(partial(_rows, name)), _struct(schema), verifySchema=False)
         for name, schema in SCHEMAS.items()

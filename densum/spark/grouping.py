@@ -22,7 +22,9 @@ def partition_count(size: int | None, cores: int) -> int:
     """A partition a core for a small input, then several, so that none holds up the end, then more by size."""
     if size is None:
         return 4 * cores
-    waves = max(min(4, size // (cores * _SMALLEST_PARTITION_BYTES)), size / (cores * _LARGEST_PARTITION_BYTES), 1)
+    waves = max(
+        min(4, size // (cores * _SMALLEST_PARTITION_BYTES)), size / (cores * _LARGEST_PARTITION_BYTES), 1
+    )
     return cores * math.ceil(waves)
 
 
@@ -59,7 +61,11 @@ def checked_sets(rows: Iterable[Any], settings: Settings) -> Iterator[CheckedSet
             else:
                 total += size
                 # Past the limit the rest is only counted.
-                documents.append(Document(text, doc_id, date, title, source) if total <= settings.max_set_bytes else _UNREAD)
+                documents.append(
+                    Document(text, doc_id, date, title, source)
+                    if total <= settings.max_set_bytes
+                    else _UNREAD
+                )
         queries.discard("")
         given = DocumentSet(set_id, documents, min(queries, default=settings.query))
         if set_id is None:
@@ -69,7 +75,9 @@ def checked_sets(rows: Iterable[Any], settings: Settings) -> Iterator[CheckedSet
         elif total > settings.max_set_bytes:
             yield too_large(given, settings)
         elif len(queries) > 1:
-            yield refused(given, Reason.AMBIGUOUS_SET, f"--queries holds {len(queries)} different queries for it", [])
+            yield refused(
+                given, Reason.AMBIGUOUS_SET, f"--queries holds {len(queries)} different queries for it", []
+            )
         else:
             yield check(given, settings)
 

@@ -35,7 +35,9 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
     queries = reading.read_queries(spark, settings.queries, settings) if settings.queries else None
     sources = [documents, *([queries] if queries else [])]
     publishing.recover(target)
-    publishing.check_target(target, [HadoopPath.of(spark, root) for source in sources for root in source.roots])
+    publishing.check_target(
+        target, [HadoopPath.of(spark, root) for source in sources for root in source.roots]
+    )
     request = _request(inputs, sources, plan)
     replacing = (target / MANIFEST).exists()
     if replacing and _is_done(target, request, overwrite=settings.overwrite):
@@ -70,7 +72,9 @@ def _summarize(
 ) -> tuple[Plan, Tally]:
     records, size = documents.records, documents.size
     plan = step(spark, "sampling for boilerplate", lambda: pipeline.with_boilerplate(plan, records, size))
-    rows = step(spark, "grouping by set", lambda: pipeline.shuffled(records, queries and queries.records, size, plan))
+    rows = step(
+        spark, "grouping by set", lambda: pipeline.shuffled(records, queries and queries.records, size, plan)
+    )
     counted = Counted(pipeline.outputs(rows, plan))
     step(
         spark,

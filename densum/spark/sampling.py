@@ -21,11 +21,13 @@ def learn_boilerplate(records: DataFrame, size: int | None, settings: Settings) 
     text = F.col("text")
     ends = F.concat(text.substr(1, _EDGE_BYTES), F.lit(b"\n\n"), text.substr(-_EDGE_BYTES, _EDGE_BYTES))
     documents = records.where(F.col("reason").isNull() & text.isNotNull() & F.col("set_id").isNotNull())
-    sample = documents.select("set_id", "doc_id", F.when(F.length(text) > 2 * _EDGE_BYTES, ends).otherwise(text).alias("text"))
+    sample = documents.select(
+        "set_id", "doc_id", F.when(F.length(text) > 2 * _EDGE_BYTES, ends).otherwise(text).alias("text")
+    )
     draw = F.xxhash64("set_id", "doc_id", "text")
     if size and size > _CANDIDATE_BYTES:
         # Each task sends the driver its own smallest hashes, so drop early those that cannot win.
         sample = sample.where(draw < int(2**64 * _CANDIDATE_BYTES / size) - 2**63)
     rows = sample.orderBy(draw).limit(_DOCUMENTS).collect()
-    texts = [strip_html(row.text.decode(errors="ignore")) for row in rows]
+    texts = [strip_html(row.text.decode(errors="ignore")) or " " for row in rows]
     return boilerplate.learn([row.set_id for row in rows], texts, settings.language)

@@ -38,7 +38,9 @@ def gather_table(staging: Staging, name: str, schema: pa.Schema, folder: HadoopP
     parts = [part for part in written.names() if part.startswith("part-")]
     folder.mkdir()
     with ThreadPoolExecutor(min(16, 1 + len(parts) // 50)) as pool:  # A rename waits on the file system.
-        moved = pool.map(lambda part: (written / part).move(folder / f"{part.removesuffix('.txt')}.parquet"), parts)
+        moved = pool.map(
+            lambda part: (written / part).move(folder / f"{part.removesuffix('.txt')}.parquet"), parts
+        )
         if not all(list(moved)):
             raise staging.lost()
     if not parts:
@@ -50,7 +52,9 @@ class _ParquetFile:
 
     def __init__(self, schema: pa.Schema) -> None:
         self._sink = io.BytesIO()
-        self._writer = pq.ParquetWriter(self._sink, schema, use_dictionary=_REPETITIVE, write_statistics=_REPETITIVE)
+        self._writer = pq.ParquetWriter(
+            self._sink, schema, use_dictionary=_REPETITIVE, write_statistics=_REPETITIVE
+        )
         self._waiting: list[pa.Table] = []
         self._waiting_bytes = 0
 

@@ -9,13 +9,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from densum.arrays import Array, Bools, Floats, Ints, owners, place_in_group, size, to_arrow, total
+from densum.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    number_pairs,
+    owners,
+    place_in_group,
+    size,
+    to_arrow,
+    total,
+)
 from densum.errors import SetTooLarge
 from densum.intake import CheckedSet
 from densum.plan import Plan
 from densum.settings import Settings
 from densum.text import detection, noise
-from densum.text.lexicon import Tokens
+from densum.text.lexicon import Kind, Tokens
 from densum.text.sentences import Sentences, plain_spaces
 from densum.text.words import Words
 
@@ -41,8 +52,6 @@ class Batch:
     key: Array  # Equal for sentences that differ only in case and punctuation.
 
     words: Tokens
-    title_words: Tokens  # Owned by documents.
-    query_words: Tokens  # Owned by sets.
 
     @classmethod
     def of(cls, sets: Sequence[CheckedSet], plan: Plan) -> Self:
@@ -56,15 +65,9 @@ class Batch:
         set_of_sentence = set_of_document[found.document]
         _check_sizes(size(set_of_sentence, len(sets)), settings)
 
-        # Titles and queries go through with the sentences, so that all share one numbering of stems.
-        others = [document.title for document in documents] + [one.query or "" for one in sets]
-        words = Words.of(pa.concat_arrays([found.text, plain_spaces(others)]))
-        set_of_text = np.concatenate([set_of_sentence, set_of_document, np.arange(len(sets))])
-        tokens = Tokens.of(words, languages, set_of_text, settings.stemmer)
-        role = owners(np.array([len(found.text), len(documents), len(sets)]))
-        key, length = noise.sentence_keys(words)[role == 0], words.lengths[role == 0]
-
-        is_noise = found.in_mail_noise | noise.is_boilerplate(key, plan.boilerplate)
+        words = Words.of(found.text)
+        key, length = noise.sentence_keys(words), words.lengths
+        is_noise = found.is_mail_noise | noise.is_boilerplate(key, plan.boilerplate)
         if not settings.keep_noise:
             is_noise |= noise.is_copied(key, length, found.document, set_of_document)
         # A set with nothing else still gets a summary.
@@ -83,9 +86,7 @@ class Batch:
             position=place_in_group(found.document)[kept],
             length=length[kept],
             key=key[kept],
-            words=tokens.within(np.concatenate([kept, np.zeros(len(others), bool)])),
-            title_words=tokens.within(role == 1),
-            query_words=tokens.within(role == 2),
+            words=Tokens.of(words, languages, set_of_sentence, settings.stemmer).within(kept),
         )
 
     def __len__(self) -> int:
@@ -113,6 +114,21 @@ class Batch:
         return size(self.document_of_sentence, len(self.set_of_document))
 
     @cached_property
+    def wording(self) -> Ints:
+        """A number shared by a set's sentences that differ only in case and punctuation."""
+        return number_pairs(self.set_of_sentence, self.key)[0]
+
+    @cached_property
+    def uses_of_wording(self) -> Ints:
+        return size(self.wording, len(self))[self.wording]
+
+    @cached_property
+    def in_short_document(self) -> Bools:
+        """Whether each sentence is from the likes of a review or a chat line."""
+        short: Bools = self.sum_by_document(self.length) < noise.LONG_DOCUMENT_WORDS
+        return short[self.document_of_sentence]
+
+    @cached_property
     def time_of_sentence(self) -> Floats:
         """Infinite where the document has no date."""
         times = np.array([document.time for one in self.sets for document in one.documents])
@@ -129,9 +145,29 @@ class Batch:
     def sum_by_document(self, value_of_sentence: Array) -> Floats:
         return total(self.document_of_sentence, value_of_sentence, len(self.set_of_document))
 
-    def count_words(self, counted: Bools) -> Ints:
-        """How many of the counted words each sentence holds."""
-        return size(self.words.owner[counted], len(self))
+    def count_words(self, kind: Kind) -> Ints:
+        """How many words of a kind each sentence holds."""
+        return size(self.words.owner[np.flatnonzero(self.words.are(kind))], len(self))
+
+    def stem_key(self, owner: Ints, stem: Ints) -> Ints:
+        """One number for a stem and what it belongs to; negative if either is unknown."""
+        key: Ints = np.where(stem < 0, -1, owner * len(self.words.checksums) + stem)
+        return key
+
+    def tokens_of(self, texts: Sequence[str], set_of_text: Ints) -> Tokens:
+        """The words of other texts about the sets, with stems numbered as the batch's are."""
+        words = Words.of(plain_spaces(texts))
+        return Tokens.of(words, self.languages, set_of_text, self.settings.stemmer).numbered_as(self.words)
+
+    @cached_property
+    def title_words(self) -> Tokens:
+        return self.tokens_of(
+            [entry.title for one in self.sets for entry in one.documents], self.set_of_document
+        )
+
+    @cached_property
+    def query_words(self) -> Tokens:
+        return self.tokens_of([one.query or "" for one in self.sets], np.arange(len(self.sets)))
 
 
 def single_spaced(texts: pa.Array) -> pa.Array:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Bools, Floats, Ints, count_matrix, number_pairs, place_in_group, size, total, with_values
+from densum.arrays import Bools, Floats, Ints, number_pairs, place_in_group, size, total, with_values
 from densum.text import detection
 from densum.text.batch import single_spaced
+from densum.text.incidence import Incidence
 from densum.text.noise import sentence_keys
 from densum.text.sentences import Sentences
 from densum.text.vectors import unit_rows
@@ -61,7 +62,7 @@ def _edges(document: Ints, lengths: Ints, documents: int) -> tuple[Bools, Bools]
 def _topics(words: Words, document: Ints, counted: Bools, documents: int) -> csr_array:
     """A unit tf-idf vector for each document, from its counted sentences."""
     own = counted[words.text_of_word]
-    counts = count_matrix(document[words.text_of_word[own]], words.form_of_word[own], (documents, len(words.forms)))
+    counts = Incidence(document[words.text_of_word[own]], words.form_of_word[own], documents).counts.T.tocsr()
     rarity = np.log((documents + 1) / np.maximum(size(counts.indices, counts.shape[1]), 1))
     return unit_rows(with_values(counts, np.sqrt(counts.data) * rarity[counts.indices]))
 

@@ -36,6 +36,13 @@ NEGATIONS = _words("""
 """)
 STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | NEGATIONS
 
+# How a query asks, as against what it asks about.
+REQUESTS = _words("""
+    describe discuss explain include including identify detail details provide give list note trace track
+    summarize summarise summary information regarding concerning related relating involved mention mentioned
+    happened happen specify outline various specific
+""")
+
 # First words that need the sentence before them.
 THINGS = _words("it its they their them this these that those")
 LEANING = _words("""

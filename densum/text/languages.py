@@ -1,7 +1,6 @@
 """The languages that densum knows, and their stop words and stemmers."""
 
 from collections.abc import Callable
-from functools import cache
 
 import Stemmer
 
@@ -73,17 +72,17 @@ def leaning_words(language: str) -> frozenset[str]:
 
 
 def _own(listed: str, language: str) -> frozenset[str]:
-    return frozenset(word for code, *words in map(str.split, listed.split(",")) if code == language for word in words)
+    return frozenset(
+        word for code, *words in map(str.split, listed.split(",")) if code == language for word in words
+    )
 
 
-@cache
-def stemmer(language: str, algorithm: str = "snowball") -> Callable[[list[str]], list[str]]:
-    """A function from words to stems, which leaves them alone in a language that Snowball lacks."""
+def stemmer(language: str, algorithm: str = "snowball") -> Callable[[str], str]:
+    """A function from a word to its stem, which leaves it alone in a language that Snowball lacks."""
     name = {"hr": "serbian"}.get(language) or NAMES.get(language, "").lower()
     if language == "en" and algorithm == "porter":
         name = "porter"
     if name not in Stemmer.algorithms():
-        return list
-    # No cache: a batch stems each of its distinct words once.
-    stem_words: Callable[[list[str]], list[str]] = Stemmer.Stemmer(name, 0).stemWords
-    return stem_words
+        return str
+    stem: Callable[[str], str] = Stemmer.Stemmer(name, maxCacheSize=0).stemWord
+    return stem

@@ -1,47 +1,103 @@
 """Blocks: the paragraphs, headings, list items and chat lines that no sentence runs across."""
 
-import re
+from typing import NamedTuple
 
-_BULLET = r"(?:[-*+•·▪●–]|#{1,6}|\d{1,2}[.)]) "
-_AT_PARAGRAPHS = re.compile(rf"\n(?= *(?:\n|{_BULLET}))")
-_AT_NEW_STARTS = re.compile(r"\n(?! *[a-zß-öø-ÿά-ώа-џ])")
-_AT_LINES = re.compile("\n")
-_STOPS = tuple(".!?…。！？।؟\"'”’»)")
-_WRAP_WIDTHS = range(48, 101)
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-_PLACE = r"[A-ZÀ-Þ][\w.'’-]*(?:,? {1,2}(?:[A-ZÀ-Þ\d][\w.'’-]*|de|del|la|al)){0,7}"
-_CAPITALS = r"[A-ZÀ-Þ]{2}[A-ZÀ-Þ.'’ -]{1,30}(?:, {1,2}[A-Z\d][\w.]*(?: [\w.]+){0,2}){0,2}"
-_AGENCY = r"\([A-Z][\w./& -]{1,25}\)"
-_DATELINE = re.compile(
-    rf" *(?:(?:{_PLACE},? {{1,3}})?{_AGENCY} {{0,3}}(?:--?|[_—–―:])|{_CAPITALS} {{0,3}}(?:--|[—–―]| _ ))"
-    r" *(?=[A-ZÀ-Þ\d\"“‘'`])"
+from densum.arrays import (
+    Bools,
+    Ints,
+    from_arrow,
+    from_bytes,
+    matches,
+    merged,
+    opens_group,
+    to_arrow,
+    to_bytes,
+    total,
 )
 
+_FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
+_WRAP_WIDTHS = (48, 100)
+_BULLET = r"(?:[-*+•·▪●–]|#+) +"
+_NUMBER = r"\d\d?[.)] +"
 
-def blocks(text: str) -> list[str]:
-    """Cut a text whose white space is all spaces and line feeds.
-
-    The blocks, with one character between each two, are as long as the text, so offsets carry over.
-    Line feeds inside a block become spaces, and so does a dateline.
-    """
-    found = _breaks(text).split(text) if "\n" in text else [text]
-    found = [block.replace("\n", " ") for block in found]
-    for index, block in enumerate(found[:7]):  # A dateline may follow a headline and a byline.
-        if dateline := _DATELINE.match(block):
-            found[index] = " " * dateline.end() + block[dateline.end() :]
-    return found
+_NAME = r"[A-ZÀ-Þ][\w.'’À-ÿ-]*"
+_PLACE = rf"{_NAME}(?:,? +(?:{_NAME}|\d+|de|del|la|al))*"
+_CAPITALS = rf"[A-ZÀ-Þ][A-ZÀ-Þ][A-ZÀ-Þ.'’ -]+(?:, +(?:{_NAME}|\d+)(?: +[\w.]+)?)*"
+_DATELINE = rf"(?:(?:{_PLACE},? +)?\([A-Z][\w./& -]+\) *(?:--?|[_—–―:])|{_CAPITALS} *(?:--|[—–―]| _ )) *"
+# RE2 cannot look ahead, so the first character of the text is matched too, and put back.
+_LEAD_IN = rf"""^\x{{feff}}? *(?:{_DATELINE}([A-ZÀ-Þ\d"“‘'`])|(?:{_BULLET})?([^ ]))"""
 
 
-def _breaks(text: str) -> re.Pattern[str]:
-    """Which line feeds end a block: it depends on whether a person or a word wrap put them there."""
-    lines = [line.strip() for line in text[:1500].split("\n")]
-    continued = [line for line, below in zip(lines, lines[1:], strict=False) if line and below]
-    unfinished = [line for line in continued if not line.endswith(_STOPS)]
-    finished = text.rstrip().endswith(_STOPS) or any(line.endswith(_STOPS) for line in lines)
-    if not finished:
-        return _AT_LINES
-    wrapped = sum(len(line) in _WRAP_WIDTHS for line in unfinished)
-    if 2 * wrapped >= len(continued) and wrapped:
-        return _AT_PARAGRAPHS
-    closes_in_lines = not text.rstrip().endswith(_STOPS) and len(unfinished) > max(2, len(lines) // 2)
-    return _AT_LINES if closes_in_lines else _AT_NEW_STARTS
+class Blocks(NamedTuple):
+    text: pa.Array  # With spaces for line feeds, and without a leading bullet or dateline.
+    document: Ints
+    start_byte: Ints  # In all the documents, end to end.
+    end: Ints  # In characters of its document.
+
+
+def blocks(texts: pa.Array, forced_starts: Ints) -> Blocks:
+    """Cut texts whose white space is all spaces and line feeds. None may be empty."""
+    data, document_edges = to_bytes(texts)
+    line_feeds = np.flatnonzero(data == ord("\n"))
+    line_edges = merged(document_edges, line_feeds + 1)
+    document_of_line = np.searchsorted(document_edges, line_edges[:-1], "right") - 1
+    lines = pc.ascii_trim_whitespace(from_bytes(data, line_edges))
+    is_item = _is_list_item(lines, document_of_line, len(texts))
+    opens = _opens_block(lines, document_of_line, len(texts)) | is_item
+
+    edges = merged(np.append(line_edges[:-1][opens], len(data)), forced_starts)
+    unwrapped = data.copy()
+    unwrapped[line_feeds] = ord(" ")
+    text = from_bytes(unwrapped, edges)
+    document = np.searchsorted(document_edges, edges[:-1], "right") - 1
+    length = from_arrow(pc.utf8_length(text))
+    end = np.cumsum(length)
+    end -= np.maximum.accumulate((end - length) * opens_group(document))
+    text = _without(text, np.isin(edges[:-1], line_edges[:-1][is_item]), rf"^ *{_NUMBER}([^ ])", r"\1")
+    text = _without(text, matches(text, rf"^(?:\x{{feff}}| *(?:{_DATELINE}|{_BULLET}))"), _LEAD_IN, r"\1\2")
+    return Blocks(text, document, edges[:-1], end)
+
+
+def _opens_block(lines: pa.Array, document: Ints, documents: int) -> Bools:
+    """Whether a line feed ends a block depends on whether a person or a word wrap put it there."""
+
+    def count(flags: Bools) -> Ints:
+        return total(document, flags, documents)[document]
+
+    width = from_arrow(pc.utf8_length(lines))
+    is_filled, is_first = width > 0, opens_group(document)
+    is_finished = matches(lines, _FINISHED)
+    is_continued = is_filled & np.roll(is_filled & ~is_first, -1)
+    runs_on = is_continued & ~is_finished
+    is_wrapped = 2 * count(runs_on & (width >= _WRAP_WIDTHS[0]) & (width <= _WRAP_WIDTHS[1])) >= count(
+        is_continued
+    )
+    # Lines that hardly ever end in a full stop are chat or notes. Wrapped prose ends its paragraphs with one.
+    unfinished_ends = count(is_filled & ~is_continued & ~is_finished)
+    is_chat = (count(is_finished) == 0) | (
+        ~is_wrapped & (unfinished_ends > 0) & (2 * count(runs_on) > count(is_filled) + 2)
+    )
+    starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(lines, 0, 1)))
+    opens: Bools = is_first | (is_filled & (~np.roll(is_filled, 1) | is_chat | ~(is_wrapped | starts_small)))
+    return opens
+
+
+def _is_list_item(lines: pa.Array, document: Ints, documents: int) -> Bools:
+    """It takes two: a lone "12." or dash at the start of a line was put there by a word wrap."""
+    is_marked = matches(lines, f"^(?:{_BULLET}|{_NUMBER})")
+    is_item: Bools = is_marked & (total(document, is_marked, documents) > 1)[document]
+    return is_item
+
+
+def _without(texts: pa.Array, among: Bools, pattern: str, kept: str) -> pa.Array:
+    """Only for the marked texts, since a pattern with groups is slow."""
+    if not among.any():
+        return texts
+    mask = to_arrow(among)
+    return pc.replace_with_mask(
+        texts, mask, pc.replace_substring_regex(texts.filter(mask), pattern, kept, max_replacements=1)
+    )

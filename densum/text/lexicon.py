@@ -1,16 +1,17 @@
 """What a language makes of each word: its stem, and the lists that it is on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
 from functools import cache
+from itertools import compress
 from typing import Self
+from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from densum.arrays import Bools, Ints, from_arrow, matches, size, to_arrow
+from densum.arrays import Bools, Ints, find, size
 from densum.text import english, languages
 from densum.text.words import Words
 
@@ -25,14 +26,23 @@ class Kind(IntFlag):
     PERSONAL = 16
     DAY = 32
     LEANING = 64  # As a sentence's first word it leans on the one before: "He", "But".
-    THING = 128  # The same, but may mean what the whole set is about: "It".
+    THING = 128  # The same, but it may mean what the whole set is about: "It".
+    REQUEST = 256
+
+
+_KIND_BITS = len(Kind)
+_MOST_REMEMBERED = 400_000
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Words in order, each with the text that owns it, its number among the stems and its `Kind` flags."""
+    """Words in order, each with the text that owns it, its stem's number and its `Kind` flags.
 
-    stems: pa.Array
+    Stems are numbered in the order of their checksums. Any two keep their order in every batch and process,
+    and so sums over them round alike.
+    """
+
+    checksums: Ints
     owner: Ints
     stem: Ints
     kind: Ints
@@ -40,53 +50,85 @@ class Tokens:
 
     @classmethod
     def of(cls, words: Words, language_of_set: Sequence[str], set_of_text: Ints, algorithm: str) -> Self:
-        spoken, language_number = np.unique(language_of_set, return_inverse=True)
+        number_of_language = {
+            language: number for number, language in enumerate(dict.fromkeys(language_of_set))
+        }
         forms = len(words.forms)
         # An entry is a form in a language: "die" is one thing in English and another in German.
-        entry_of_word = (forms * language_number[set_of_text])[words.text_of_word] + words.form_of_word
-        used = size(entry_of_word, len(spoken) * forms) > 0
-        stemmed: list[str] = []
-        flags = []
-        for language, in_language in zip(spoken.tolist(), used.reshape(len(spoken), forms), strict=True):
-            own = words.forms.filter(to_arrow(in_language))
-            stemmed += languages.stemmer(language, algorithm)(own.to_pylist())
-            flags.append(_kinds(own, language))
-        encoded = pc.dictionary_encode(pa.array(stemmed, pa.string()))
-        stem, kind = np.zeros(len(used), np.int64), np.zeros(len(used), np.uint8)
-        stem[used], kind[used] = from_arrow(encoded.indices), np.concatenate(flags)
-        return cls(encoded.dictionary, words.text_of_word, stem[entry_of_word], kind[entry_of_word], words.capitalized)
+        first_entry = forms * np.array([number_of_language[language] for language in language_of_set])
+        entry_of_word = first_entry[set_of_text][words.text_of_word] + words.form_of_word
+        used = size(entry_of_word, len(number_of_language) * forms) > 0
+        codes = np.zeros(len(used), np.int64)
+        for language, number in number_of_language.items():
+            own = slice(number * forms, (number + 1) * forms)
+            looked_up = map(
+                _lexicon(language, algorithm).__getitem__, compress(words.forms, used[own].tolist())
+            )
+            codes[own][used[own]] = np.fromiter(looked_up, np.int64)
+        checksums, stem = np.unique(codes >> _KIND_BITS, return_inverse=True)
+        kind = (codes % 2**_KIND_BITS).astype(np.uint16)
+        return cls(checksums, words.text_of_word, stem[entry_of_word], kind[entry_of_word], words.capitalized)
 
     def are(self, kind: Kind) -> Bools:
         flagged: Bools = self.kind & int(kind) != 0
         return flagged
 
+    def numbered_as(self, other: Self) -> Self:
+        """With the other's numbers for stems, and -1 for a stem that it lacks."""
+        return replace(self, checksums=other.checksums, stem=find(self.checksums, other.checksums)[self.stem])
+
     def within(self, kept: Bools) -> Self:
         """The words of the kept owners, which are numbered anew."""
+        if kept.all():
+            return self
         own = np.flatnonzero(kept[self.owner])
         owner = (np.cumsum(kept) - 1)[self.owner[own]]
-        return type(self)(self.stems, owner, self.stem[own], self.kind[own], self.capitalized[own])
+        return type(self)(self.checksums, owner, self.stem[own], self.kind[own], self.capitalized[own])
 
 
-def _kinds(forms: pa.Array, language: str) -> Ints:
-    flags: Ints = matches(forms, r"^\pN") * int(Kind.NUMBER)
-    for kind, listed in _lists(language).items():
-        flags |= from_arrow(pc.is_in(forms, listed)) * int(kind)
-    return flags
+class _Lexicon(dict[str, int]):
+    """Each form's stem, as a checksum, and its flags, in one number. A form is stemmed when first seen."""
+
+    def __init__(self, language: str, algorithm: str) -> None:
+        self._stem = languages.stemmer(language, algorithm)
+        self._kinds: dict[str, int] = {}
+        for kind, listed in _lists(language).items():
+            for form in _forms(listed):
+                self._kinds[form] = self._kinds.get(form, 0) | int(kind)
+
+    def __missing__(self, form: str) -> int:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        stem = self._stem(form).encode()
+        kind = self._kinds.get(form, 0) | (Kind.NUMBER.value if form[0].isdigit() else 0)
+        code = (crc32(stem) << 22 ^ crc32(stem[::-1])) << _KIND_BITS | kind
+        if len(form) < 50:
+            self[form] = code
+        return code
 
 
-@cache
-def _lists(language: str) -> dict[Kind, pa.Array]:
-    lists = {Kind.STOP: languages.stop_words(language), Kind.NEGATION: languages.negations(language)}
-    lists[Kind.LEANING] = languages.leaning_words(language)
+_lexicon = cache(_Lexicon)
+
+
+def _lists(language: str) -> dict[Kind, frozenset[str]]:
+    lists = {
+        Kind.STOP: languages.stop_words(language),
+        Kind.NEGATION: languages.negations(language),
+        Kind.LEANING: languages.leaning_words(language),
+    }
     if language == "en":
-        lists[Kind.REPORTING], lists[Kind.DAY] = english.REPORTING, english.DAYS
-        lists[Kind.PERSONAL], lists[Kind.THING] = english.PERSONAL, english.THINGS
-    return {kind: _forms(listed) for kind, listed in lists.items()}
+        lists |= {
+            Kind.REPORTING: english.REPORTING,
+            Kind.PERSONAL: english.PERSONAL,
+            Kind.DAY: english.DAYS,
+            Kind.THING: english.THINGS,
+            Kind.REQUEST: english.REQUESTS,
+        }
+    return lists
 
 
-def _forms(listed: Iterable[str]) -> pa.Array:
+def _forms(listed: Iterable[str]) -> list[str]:
     """The list's single words, folded as the text is."""
-    entries = pa.array(sorted(listed), pa.string())
-    words = Words.of(entries)
-    alone = size(words.text_of_word, len(entries))[words.text_of_word] == 1
-    return words.forms.take(to_arrow(words.form_of_word[alone]))
+    words = Words.of(pa.array(listed, pa.string()))
+    alone = size(words.text_of_word, len(words.lengths))[words.text_of_word] == 1
+    return [words.forms[form] for form in words.form_of_word[alone]]

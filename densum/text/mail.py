@@ -1,6 +1,12 @@
 """The parts of an email or a ticket that are not its message."""
 
 import re
+from itertools import accumulate, pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from densum.arrays import Ints, matches, to_arrow, to_bytes
 
 _GREETING = (
     r"(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|hallo|hola|bonjour|guten tag|"
@@ -20,7 +26,7 @@ _TRACE = (
 _LINE = rf"on .{{5,200}}(?:\n.{{0,80}})?wrote:|>.*|sent from my .{{1,40}}|(?:subject|from|to|cc|sent): .*|{_TRACE}"
 
 # A cheap test in RE2 that spares ordinary documents the patterns below.
-LOOKS_LIKE_MAIL = (
+_LOOKS_LIKE_MAIL = (
     rf"(?im)^ *(?:>|{_GREETING} ?[,!:]|{_GREETING} *$|(?:{_SIGN_OFF})[,.!]? *$|-- *$|sent from my |"
     r"-+ ?(?:original|forwarded) m|from: |subject: |traceback \(|at [\w$.]+ ?\()"
 ).replace(r"\b", "")
@@ -34,6 +40,16 @@ _NOISE = re.compile(
 )
 
 
-def noise_spans(text: str) -> list[tuple[int, int]]:
-    """Where the greetings, headers, signatures, quoted replies and stack traces are."""
-    return [found.span() for found in _NOISE.finditer(text)]
+def noise_edges(texts: pa.Array) -> Ints:
+    """The start and end of each greeting, header, signature, quoted reply and stack trace.
+
+    They count bytes in all the texts, end to end.
+    """
+    is_mail = matches(texts, _LOOKS_LIKE_MAIL)
+    edges = []
+    for start, text in zip(
+        to_bytes(texts)[1][:-1][is_mail].tolist(), texts.filter(to_arrow(is_mail)).to_pylist(), strict=True
+    ):
+        cuts = [0, *(edge for found in _NOISE.finditer(text) for edge in found.span())]
+        edges += list(accumulate((len(text[a:b].encode()) for a, b in pairwise(cuts)), initial=start))[1:]
+    return np.array(edges, np.int64)

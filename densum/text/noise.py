@@ -4,12 +4,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from densum.arrays import Array, Bools, Ints, bounds, largest, number_pairs, place_in_group, size, total
+from densum.arrays import Array, Bools, Ints, largest, number_pairs, total
 from densum.text.sentences import plain_spaces
 from densum.text.words import Words
 
 # Shorter documents keep their votes even when identical: many people can have one complaint.
-_LONG_DOCUMENT_WORDS = 80
+LONG_DOCUMENT_WORDS = 80
 _COPIED_SHARE = 0.7
 
 
@@ -18,15 +18,15 @@ def sentence_keys(words: Words) -> Array:
 
     It holds within one process only, so it must never be stored or sorted on.
     """
-    hashes = np.fromiter(map(hash, words.forms.to_pylist()), np.int64, len(words.forms)).view(np.uint64)
-    place = place_in_group(words.text_of_word).astype(np.uint64)
+    hashes = np.fromiter(map(hash, words.forms), np.int64, len(words.forms)).view(np.uint64)
+    edges = np.searchsorted(words.text_of_word, np.arange(len(words.lengths) + 1))
+    place = (np.arange(len(words.text_of_word)) - edges[words.text_of_word]).view(np.uint64)
     running = np.cumsum(hashes[words.form_of_word] * (place + place + np.uint64(1)))
-    edges = bounds(size(words.text_of_word, len(words.lengths)))
     return np.diff(np.concatenate([np.zeros(1, np.uint64), running])[edges])
 
 
 def is_boilerplate(keys: Array, boilerplate: tuple[str, ...]) -> Bools:
-    return np.isin(keys, _listed_keys(boilerplate))
+    return np.isin(keys, _listed_keys(boilerplate) if boilerplate else [])
 
 
 @lru_cache(maxsize=1)
@@ -42,7 +42,7 @@ def is_copied(keys: Array, lengths: Ints, document_of_sentence: Ints, set_of_doc
     documents = len(set_of_document)
     words_in_document = total(document_of_sentence, lengths, documents)
     wording, first_use = number_pairs(set_of_document[document_of_sentence], keys)
-    is_long = (words_in_document >= _LONG_DOCUMENT_WORDS)[document_of_sentence]
+    is_long = (words_in_document >= LONG_DOCUMENT_WORDS)[document_of_sentence]
     earliest = -largest(wording[is_long], -document_of_sentence[is_long], len(first_use), -documents)
     seen = is_long & (earliest[wording] < document_of_sentence)
     is_copy = total(document_of_sentence, lengths * seen, documents) >= _COPIED_SHARE * words_in_document

@@ -1,8 +1,9 @@
 """Sentences, with their places in their documents. sentencex finds them; this mends what it misses."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -10,17 +11,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import sentencex
 
-from densum.arrays import Bools, Ints, bounds, from_arrow, matches, opens_group, owners, to_arrow
+from densum.arrays import (
+    Bools,
+    Ints,
+    bounds,
+    from_arrow,
+    from_bytes,
+    matches,
+    merged,
+    to_arrow,
+    to_bytes,
+)
 from densum.text import layout, mail
 
 # sentencex takes quadratic time on some long texts, so it sees this many characters at once.
 WINDOW = 6000
 
-_OTHER_SPACE = "[\t\x0b\x0c\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+_ASCII_SPACES = "\t\x0b\x0c\x1c\x1d\x1e\x1f"
+_SPACES = (
+    _ASCII_SPACES + "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+)
 _THAI_PAUSE = re.compile("(?<=[\u0e00-\u0e7f]{15} )(?=[\u0e00-\u0e7f]{8})")
-_MARKER = r"^\x{feff}? *(?:(?:[-*+•·▪●–]|#{1,6}|\d{1,2}[.)]) +)?([^ ])"
 _FALSE_END = r"(?:[A-Z]\.|(?:\b(?:Ms|Mrs|Messrs|Sens|Reps|Govs)|\((?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))\. +)$"
-_AFTER_TIME = r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T\b|Eastern|Pacific|\()"
+_AFTER_TIME = r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()"
 
 
 @dataclass(frozen=True)
@@ -31,83 +44,76 @@ class Sentences:
     document: Ints
     start: Ints
     end: Ints
-    in_mail_noise: Bools
+    is_mail_noise: Bools
 
     @classmethod
     def of(cls, texts: Sequence[str], languages: Sequence[str], *, find_mail: bool) -> Self:
+        """Split texts, none of which may be empty."""
         spaced = plain_spaces(texts)
-        is_mail = matches(spaced, mail.LOOKS_LIKE_MAIL) if find_mail else np.zeros(len(texts), bool)
-        pieces: list[str] = []
-        block_ends, document_ends, noisy = [], [], []
-        for text, language, mailed in zip(spaced.to_pylist(), languages, is_mail.tolist(), strict=True):
-            for part, is_noise in _mail_parts(text) if mailed else ((text, False),):
-                before = len(pieces)
-                for block in layout.blocks(part):
-                    pieces += _pieces(block + " ", language)
-                    block_ends.append(len(pieces))
-                pieces[-1] = pieces[-1][:-1]  # No line feed stood after the last block.
-                if is_noise:
-                    noisy += range(before, len(pieces))
-            document_ends.append(len(pieces))
-        return cls._joined(pa.array(pieces, pa.string()), block_ends, document_ends, noisy)
+        noise_edges = mail.noise_edges(spaced) if find_mail else np.zeros(0, np.int64)
+        blocks = layout.blocks(spaced, noise_edges)
+        language_of_block = map(languages.__getitem__, blocks.document.tolist())
+        split = map(_split, language_of_block, blocks.text.to_pylist())
+        pieces = pa.array(chain.from_iterable(split), pa.string())
 
-    @classmethod
-    def _joined(cls, pieces: pa.Array, block_ends: list[int], document_ends: list[int], noisy: list[int]) -> Self:
-        """Join the pieces that a false full stop parted, and trim markers and spaces."""
-        opens = np.concatenate([[True], ~_runs_on(pieces)])
-        opens[block_ends] = True
-        edges = np.flatnonzero(opens)
-        first_piece = edges[:-1]
-        raw = pc.binary_join(pa.ListArray.from_arrays(to_arrow(edges.astype(np.int32)), pieces), "")
-        document = owners(np.diff([0, *document_ends]))[first_piece]
-
-        offsets = bounds(from_arrow(pc.utf8_length(raw)))
-        document_start = np.maximum.accumulate(offsets[:-1] * opens_group(document))
-        unmarked = pc.replace_substring_regex(raw, _MARKER, r"\1", max_replacements=1)
-        text = pc.ascii_rtrim_whitespace(unmarked)
-        start = offsets[1:] - document_start - from_arrow(pc.utf8_length(unmarked))
+        # The pieces, end to end, are the blocks, so a sentence is a range of their bytes.
+        data, piece_edges = to_bytes(pieces)
+        block_edges = to_bytes(blocks.text)[1]
+        edges = merged(piece_edges[1:][~_runs_on(pieces)], block_edges)
+        block = np.searchsorted(block_edges, edges[:-1], "right") - 1
+        untrimmed = from_bytes(data, edges)
+        block_end = bounds(from_arrow(pc.utf8_length(blocks.text)))[1:]
+        end = bounds(from_arrow(pc.utf8_length(untrimmed)))[1:] + (blocks.end - block_end)[block]
+        from_start = pc.ascii_ltrim_whitespace(untrimmed)
+        start = end - from_arrow(pc.utf8_length(from_start))
+        text = pc.ascii_rtrim_whitespace(from_start)
         end = start + from_arrow(pc.utf8_length(text))
+
         kept = end > start
-        is_noise = np.isin(first_piece, noisy)
-        return cls(text.filter(to_arrow(kept)), document[kept], start[kept], end[kept], is_noise[kept])
+        is_noise = np.searchsorted(noise_edges, blocks.start_byte, "right") % 2 == 1
+        block = block[kept]
+        return cls(
+            text.filter(to_arrow(kept)), blocks.document[block], start[kept], end[kept], is_noise[block]
+        )
 
 
 def plain_spaces(texts: Sequence[str]) -> pa.Array:
     """The texts, as long as before, with only spaces and line feeds for white space."""
-    one_line_end = [text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text for text in texts]
-    return pc.replace_substring_regex(pa.array(one_line_end, pa.string()), _OTHER_SPACE, " ")
+    return pa.array([_with_plain_spaces(text) for text in texts], pa.string())
 
 
-def _mail_parts(text: str) -> Iterator[tuple[str, bool]]:
-    done = 0
-    for start, end in mail.noise_spans(text):
-        yield text[done:start], False
-        yield text[start:end], True
-        done = end
-    yield text[done:], False
+def _with_plain_spaces(text: str) -> str:
+    # A search for one character is many times as fast as a search for any of several.
+    for space in _ASCII_SPACES if text.isascii() else _SPACES:
+        if space in text:
+            text = text.replace(space, " ")
+    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
 
 
-def _pieces(block: str, language: str) -> list[str]:
+def _split(language: str, block: str) -> list[str]:
     """Cut a block after each sentence, losing no character."""
-    pieces: list[str] = []
-    done = 0
-    while len(block) - done > WINDOW:
-        found = _segment(block[done : done + WINDOW], language)
-        # The last piece is unfinished. If it is the only one, there is no sentence end to wait for.
-        found = found[:-1] or [found[0][: found[0].rfind(" ") + 1 or None]]
-        pieces += found
-        done += sum(map(len, found))
-    return pieces + _segment(block[done:], language)
-
-
-def _segment(text: str, language: str) -> list[str]:
-    pieces: list[str] = sentencex.segment(language, text) or [text]
+    if len(block) > WINDOW:
+        return _split_long(language, block)
+    pieces: list[str] = sentencex.segment(language, block)
     if language == "th":  # Thai has no full stop: a space ends a sentence.
         return [part for piece in pieces for part in _THAI_PAUSE.split(piece)]
     return pieces
 
 
+def _split_long(language: str, block: str) -> list[str]:
+    pieces: list[str] = []
+    done = 0
+    while len(block) - done > WINDOW:
+        *found, unfinished = _split(language, block[done : done + WINDOW])
+        # With no sentence end in a whole window, there is none to wait for.
+        found = found or [unfinished[: unfinished.rfind(" ") + 1 or None]]
+        pieces += found
+        done += sum(map(len, found))
+    return pieces + _split(language, block[done:])
+
+
 def _runs_on(pieces: pa.Array) -> Bools:
     """Whether each piece ends at an abbreviation: "D-N." before "Y.", "Ms.", or "5 p.m." before "Friday"."""
     before_date = np.roll(matches(pieces, _AFTER_TIME), -1)
-    return matches(pieces, _FALSE_END) | (matches(pieces, r"[ap]\.m\. +$") & before_date)
+    runs_on = matches(pieces, _FALSE_END) | (matches(pieces, r"[ap]\.m\. +$") & before_date)
+    return runs_on

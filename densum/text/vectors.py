@@ -8,10 +8,11 @@ product serves every set of the batch.
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
-from densum.arrays import Bools, Floats, Ints, count_matrix, divide, number_pairs, row_of_entry, size, total, with_values
+from densum.arrays import Bools, Floats, Ints, divide, find, opens_group, size, total, with_values
 from densum.text.batch import Batch
+from densum.text.incidence import Incidence
 from densum.text.lexicon import Kind
 
 
@@ -19,27 +20,29 @@ class Vectors:
     """The vectors of a batch, and what several methods derive from them, each computed once."""
 
     def __init__(self, batch: Batch) -> None:
-        self.batch, self.settings = batch, batch.settings
-        words, query = batch.words, batch.query_words
-        in_text, in_query = ~words.are(Kind.STOP), ~query.are(Kind.STOP)
-        sentence_of_item, set_of_query_item = words.owner[in_text], query.owner[in_query]
-        set_of_item = np.concatenate([batch.set_of_sentence[sentence_of_item], set_of_query_item])
-        term_of_item, first = number_pairs(set_of_item, np.concatenate([words.stem[in_text], query.stem[in_query]]))
-        term_in_text, term_in_query = np.split(term_of_item, [len(sentence_of_item)])
+        self.batch, self.settings, words = batch, batch.settings, batch.words
+        used = np.flatnonzero(~words.are(Kind.STOP))
+        sentence = words.owner[used]
+        terms = Incidence(
+            sentence, batch.stem_key(batch.set_of_sentence[sentence], words.stem[used]), len(batch)
+        )
+        self._keys, self.kind_of_term = terms.keys, words.kind[used[terms.first_use]]
+        self.set_of_term: Ints = batch.set_of_sentence[sentence[terms.first_use]]
+        self.rarity: Floats = np.log1p(batch.set_size[self.set_of_term] / np.diff(terms.counts.indptr))
 
-        self.set_of_term: Ints = set_of_item[first]
-        figures = words.are(Kind.NUMBER | Kind.DAY)[in_text]
-        self.is_figure: Bools = size(term_in_text[figures], len(first)) > 0
-        counts = count_matrix(sentence_of_item, term_in_text, (len(batch), len(first)))
-        self.rarity = np.log1p(divide(batch.set_size[self.set_of_term], size(counts.indices, len(first))))
+        counts = terms.counts.T.tocsr()
         self.weights = with_values(counts, counts.data * self.rarity[counts.indices])
         self.unit = unit_rows(self.weights)
-        self.query_weights: Floats = size(term_in_query, len(first)) * self.rarity
+        self.terms_in_sentence: Ints = np.diff(counts.indptr)
 
     @cached_property
-    def terms_in_sentence(self) -> Ints:
-        """The number of distinct terms."""
-        return np.diff(self.unit.indptr)
+    def query_weights(self) -> Floats:
+        """Each term's weight in its set's query."""
+        if not self.settings.has_query:
+            return np.zeros(len(self._keys))
+        query = self.batch.query_words
+        term = find(self.batch.stem_key(query.owner, query.stem), self._keys)
+        return size(term[(term >= 0) & ~query.are(Kind.STOP)], len(self._keys)) * self.rarity
 
     @cached_property
     def query_similarity(self) -> Floats:
@@ -50,27 +53,42 @@ class Vectors:
     @cached_property
     def centroid_value(self) -> Floats:
         """The sum, over a sentence's distinct terms, of the term's total weight in the set."""
-        weight_in_set = total(self.weights.indices, self.weights.data, len(self.set_of_term))
-        return total(row_of_entry(self.weights), weight_in_set[self.weights.indices], len(self.batch))
+        value: Floats = self.boolean @ self.weights.sum(axis=0)
+        return value
 
     @cached_property
-    def within_documents(self) -> csr_array:
+    def boolean(self) -> csr_array:
+        return with_values(self.unit, np.ones(self.unit.nnz))
+
+    @cached_property
+    def by_term(self) -> csr_array:
+        """The unit vectors, transposed."""
+        return self.unit.T.tocsr()
+
+    @cached_property
+    def within_documents(self) -> csc_array:
         """The unit vectors with each document's terms kept apart, so that products stay inside documents."""
-        column, first = number_pairs(self.batch.document_of_sentence[row_of_entry(self.unit)], self.unit.indices)
-        return csr_array((self.unit.data, column.astype(np.int32), self.unit.indptr), (len(self.batch), len(first)))
+        by_term = self.by_term
+        opens = opens_group(self.batch.document_of_sentence[by_term.indices])
+        opens[by_term.indptr[:-1]] = True
+        edges = np.append(np.flatnonzero(opens), len(opens)).astype(np.int32)
+        return csc_array((by_term.data, by_term.indices, edges), (len(self.batch), len(edges) - 1))
 
     @cached_property
     def links(self) -> csr_array:
         """A: sim(i, j) where i is not j and the value reaches the threshold."""
-        links = self.unit @ self.unit.T
-        links.data[links.indices == row_of_entry(links)] = 0
-        links.data *= links.data >= self.settings.link_threshold
+        links = self.unit @ self.by_term
+        row = np.repeat(np.arange(len(self.batch), dtype=np.int32), np.diff(links.indptr))
+        links.data *= (links.data >= self.settings.link_threshold) & (links.indices != row)
         links.eliminate_zeros()
         return links
+
+    def terms_are(self, kind: Kind) -> Bools:
+        flagged: Bools = self.kind_of_term & int(kind) != 0
+        return flagged
 
 
 def unit_rows(matrix: csr_array) -> csr_array:
     """Each row scaled to length 1. An empty row stays empty."""
-    row = row_of_entry(matrix)
-    lengths = np.sqrt(total(row, matrix.data**2, matrix.shape[0]))
-    return with_values(matrix, matrix.data * divide(1.0, lengths)[row])
+    lengths = np.sqrt(with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1]))
+    return with_values(matrix, matrix.data * np.repeat(divide(1.0, lengths), np.diff(matrix.indptr)))

@@ -10,21 +10,33 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 
-from densum.arrays import Bools, Ints, bounds, from_arrow, owners, ranges, to_arrow, total
+from densum.arrays import Bools, Ints, bounds, from_arrow, from_bytes, owners, to_arrow, to_bytes
 
 # Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0002ffff]"
 )
+
+
+class _Respelling(dict[int, str]):
+    """For `str.translate`: punctuation and symbols become spaces, as each is first met."""
+
+    def __missing__(self, code: int) -> str:
+        self[code] = chr(code) if unicodedata.category(chr(code))[0] in "LMN" else " "
+        return self[code]
+
+
 # Soft hyphens, joiners and the dot of a lower-cased Turkish İ never tell two words apart.
-_RESPELL = str.maketrans("’‘ʼ", "'''", "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f")
+_RESPELL = _Respelling(dict.fromkeys(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"), ""))
+_RESPELL.update(dict.fromkeys(map(ord, "'’‘ʼ"), "'"))
+_ASCII_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 
 @dataclass(frozen=True)
 class Words:
     """The words of some texts, in order. A form is a word with its case and punctuation folded away."""
 
-    forms: pa.Array
+    forms: list[str]
     form_of_word: Ints
     text_of_word: Ints
     capitalized: Bools
@@ -36,19 +48,21 @@ class Words:
         split = pc.ascii_split_whitespace(texts)
         encoded = pc.dictionary_encode(split.flatten())
         tokens, token_of_item = encoded.dictionary, from_arrow(encoded.indices).astype(np.int64)
-        text_of_item = owners(from_arrow(pc.list_value_length(split)))
+        item_edges = from_arrow(split.offsets)
 
         folded, length_of_token = _fold(tokens)
         forms, form_of_part, parts_of_token = _parts(folded)
         parts_of_item = parts_of_token[token_of_item]
-        part_of_word = ranges(bounds(parts_of_token)[token_of_item], parts_of_item)
+        item_of_word = owners(parts_of_item)
+        to_part = bounds(parts_of_token)[token_of_item] - bounds(parts_of_item)[:-1]
+        part_of_word = np.arange(len(item_of_word)) + to_part[item_of_word]
         capitalized = from_arrow(pc.not_equal(tokens, pc.utf8_lower(tokens)))
         return cls(
-            forms=forms,
+            forms=forms.to_pylist(),
             form_of_word=form_of_part[part_of_word],
-            text_of_word=np.repeat(text_of_item, parts_of_item),
-            capitalized=np.repeat(capitalized, parts_of_token)[part_of_word],
-            lengths=total(text_of_item, length_of_token[token_of_item], len(texts)).astype(np.int64),
+            text_of_word=owners(np.diff(item_edges))[item_of_word],
+            capitalized=capitalized[token_of_item][item_of_word],
+            lengths=np.diff(bounds(length_of_token[token_of_item])[item_edges]),
         )
 
 
@@ -70,19 +84,25 @@ def word_ends(token: str) -> list[int]:
 def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     """Each token in lower case with spaces between its words, and how many words a budget counts in it."""
     lengths = np.minimum(from_arrow(pc.binary_length(tokens)), 1)
-    beyond_ascii = pc.invert(pc.string_is_ascii(tokens))
-    segmented = [_segment(token) for token in tokens.filter(beyond_ascii).to_pylist()]
-    lengths[from_arrow(beyond_ascii)] = [len(words) for words in segmented]
-    respelt = [unicodedata.normalize("NFKC", " ".join(words)).casefold() for words in segmented]
-    folded = pc.replace_with_mask(
-        pc.ascii_lower(tokens), beyond_ascii, pa.array([text.translate(_RESPELL) for text in respelt], pa.string())
-    )
+    folded, beyond_ascii = pc.ascii_lower(tokens), pc.invert(pc.string_is_ascii(tokens))
+    if beyond_ascii.true_count:
+        segmented = [_segment(token) for token in tokens.filter(beyond_ascii).to_pylist()]
+        lengths[from_arrow(beyond_ascii)] = [len(words) for words in segmented]
+        respelt = [
+            unicodedata.normalize("NFKC", " ".join(words)).casefold().translate(_RESPELL)
+            for words in segmented
+        ]
+        folded = pc.replace_with_mask(folded, beyond_ascii, pa.array(respelt, pa.string()))
     # Every other apostrophe splits a word, as French needs; this one would lose the negation.
-    folded = pc.replace_substring(folded, "n't", "nt")
-    return pc.replace_substring_regex(folded, r"[^\pL\pM\pN]+", " "), lengths
+    data, edges = to_bytes(pc.replace_substring(folded, "n't", "nt"))
+    return from_bytes(
+        np.frombuffer(data.tobytes().translate(_ASCII_MARKS_TO_SPACES), np.uint8), edges
+    ), lengths
 
 
 def _segment(token: str) -> list[str]:
+    if not _UNSPACED.search(token):
+        return [token]
     ends = word_ends(token)
     return [token[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 

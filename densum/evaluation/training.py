@@ -1,0 +1,85 @@
+"""Fitting `coverage` to a corpus, and finding out by cross-validation whether that helps."""
+
+import zlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from densum import stages
+from densum.arrays import Floats
+from densum.coverage.fitting import Lessons
+from densum.coverage.model import Weights
+from densum.errors import DensumError
+from densum.evaluation.scoring import score_set
+from densum.evaluation.statistics import interval, paired_p
+from densum.intake import CheckedSet
+from densum.plan import Plan
+from densum.text.vectors import Vectors
+
+FOLDS = 5
+
+
+class Training:
+    """Sets with their references, ready to fit and to score."""
+
+    def __init__(
+        self, sets: Iterable[CheckedSet], references: Mapping[str, Sequence[str]], plan: Plan
+    ) -> None:
+        self._plan, self._references = (
+            replace(plan, settings=replace(plan.settings, no_scores=True)),
+            references,
+        )
+        self._lessons = Lessons()
+        self.sets: list[CheckedSet] = []
+        # Shuffled by a hash, so that the folds do not follow the order of the ids.
+        shuffled = sorted(sets, key=lambda one: (zlib.crc32(one.id.encode()), one.id))
+        for item in stages.vectorize(stages.tokenize(shuffled, plan)):
+            if isinstance(item, Vectors):
+                self._lessons.add(item, references)
+                self.sets += item.batch.sets
+        if len(self.sets) < 2:
+            raise DensumError(
+                f"training needs at least 2 sets with text and references; found {len(self.sets)}"
+            )
+        # A budget in sentences leaves the length free, so recall would only reward long ones.
+        self.measure = "recall" if plan.settings.budget[0] in ("words", "bytes") else "f"
+
+    def fit(self) -> Weights:
+        return self._lessons.fit()
+
+    def shipped(self) -> Floats:
+        """Each set's ROUGE-2 under the shipped weights."""
+        return self._scores(self.sets, None)
+
+    def cross_validated(self, without: Collection[str] = ()) -> Floats:
+        """Each set's ROUGE-2 under weights that were fitted to other sets, without the named features."""
+        fold_of_set, scores = np.arange(len(self.sets)) % FOLDS, np.zeros(len(self.sets))
+        for fold in np.unique(fold_of_set):
+            held_out = fold_of_set == fold
+            weights = self._lessons.fit(~held_out, without).to_json({})
+            scores[held_out] = self._scores(self.sets[fold::FOLDS], weights)
+        return scores
+
+    def verdict(self) -> str:
+        shipped, fitted = 100 * self.shipped(), 100 * self.cross_validated()
+        gain, clear = interval(fitted - shipped), paired_p(fitted - shipped) < 0.05
+        advice = "The fitted weights are better." if gain.mean > 0 else "The shipped weights are better."
+        return (
+            f"ROUGE-2 {self.measure.replace('f', 'F')} on {len(self.sets):,} sets: shipped {shipped.mean():.2f},"
+            f" fitted {fitted.mean():.2f} (cross-validated).\n"
+            f"Gain {gain.mean:+.2f}, 95% interval {gain.low:+.2f} to {gain.high:+.2f}."
+            f" {advice if clear else 'That is no clear difference.'}"
+        )
+
+    def _scores(self, sets: Sequence[CheckedSet], weights: str | None) -> Floats:
+        plan = replace(self._plan, weights=weights)
+        unit, size = plan.settings.budget
+        words, limit = (int(size) if unit == name else None for name in ("words", "bytes"))
+        scores = {}
+        for output in stages.run(sets, plan):
+            for row in output.rows("summaries"):
+                references = self._references[row["set_id"]]
+                (scored,) = score_set([row["summary"]], references, row["language"], words=words, bytes=limit)
+                scores[row["set_id"]] = getattr(scored["rouge-2"], self.measure)
+        return np.array([scores.get(one.id, 0.0) for one in sets])
