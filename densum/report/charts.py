@@ -63,7 +63,7 @@ def iterations_chart(sets: Sequence[ShownSet], methods: Sequence[str]) -> str:
         panel.plot(counts, label=method, color=colour, marker=marker, markersize=4, linewidth=1.2)
     labels = [_label(one.id) for one in sets]
     panel.set_xticks(range(len(sets)), labels, rotation=35, ha="right", rotation_mode="anchor")
-    panel.set(ylabel="iterations", ylim=(0, None))
+    panel.set(ylabel="iterations", ylim=(0, 1.1 * panel.get_ylim()[1]))
     panel.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     panel.grid(axis="y")
     figure.legend(loc="outside right upper")
