@@ -18,6 +18,8 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
 
+BLOCK_ENTRIES = 2_000_000
+
 
 def total(group_of_item: Ints, values: Array, groups: int) -> Floats:
     """The sum of the values in each group."""
@@ -114,7 +116,7 @@ def with_values(matrix: csr_array, values: Array) -> csr_array:
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
     """Slices of rows so short that a block of pairs takes tens of megabytes at most."""
-    step = max(1, 2_000_000 // max(width, 1))
+    step = max(1, BLOCK_ENTRIES // max(width, 1))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 

@@ -122,7 +122,7 @@ def names_in(*groups: str) -> set[str]:
 
 
 def refuse_keywords(given: Mapping[str, Any], unused: set[str]) -> None:
-    """A keyword that would do nothing is a mistake. A config file may hold it, since the job shares the file."""
+    """A keyword that would do nothing is a mistake. A config file, which the job shares, may hold it."""
     if wrong := sorted(unused & {name for name, value in given.items() if value is not None}):
         raise UsageError(f"{', '.join(wrong)}: only for `densum summarize`")
 

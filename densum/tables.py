@@ -106,7 +106,8 @@ def _cut(batch: Batch, selection: Selection, sentences: Ints) -> tuple[pa.Array,
     parts = [
         budget.cut(*arguments) for arguments in zip(sources, rooms.tolist(), alone.tolist(), strict=True)
     ]
-    return single_spaced(pa.array(parts, pa.string())), batch.start[sentences] + [len(part) for part in parts]
+    lengths = np.array([len(part) for part in parts], np.int64)
+    return single_spaced(pa.array(parts, pa.string())), batch.start[sentences] + lengths
 
 
 def _query_status(vectors: Vectors) -> list[str]:

@@ -40,7 +40,7 @@ class Vocabulary:
         self.right: Ints = word[self.pairs.first_word + 1]
 
     def texts_holding(self, tokens: Tokens, set_of_text: Ints) -> tuple[Ints, Ints]:
-        """How many of some other texts hold each word, and each pair. Their stems are numbered as the batch's."""
+        """How many of some other texts, from `Batch.tokens_of`, hold each word and each pair."""
         word = find(self.batch.stem_key(set_of_text[tokens.owner], tokens.stem), self.words.keys)
         starts = _pair_starts(tokens)
         pair = find(self.batch.stem_key(word[starts], tokens.stem[starts + 1]), self.pairs.keys)

@@ -86,9 +86,8 @@ def _of_sentences(vectors: Vectors, place: Ints) -> dict[str, Array]:
     edges = density.by_sentence_and_document_density(vectors, graph)
 
     def against_mean(values: Floats) -> Floats:
-        return np.log(
-            0.1 + divide(values, (batch.sum_by_set(values) / batch.set_size)[batch.set_of_sentence])
-        )
+        relative: Floats = np.log(0.1 + divide(values, batch.mean_in_set(values)))
+        return relative
 
     def walked(preference: Floats) -> Floats:
         return against_mean(random_walk(batch, graph, edges, preference, _WALK).scores)

@@ -8,7 +8,7 @@ import numpy as np
 from densum.arrays import Bools, Floats, Ints, owners, place_in_group, size
 from densum.coverage.concepts import Concepts
 from densum.coverage.features import Features, Group
-from densum.coverage.model import Weights
+from densum.coverage.model import Weights, logistic
 from densum.text.vectors import Vectors
 
 _RIDGE = 20.0
@@ -22,7 +22,7 @@ class Examples(NamedTuple):
     names: list[str]
     features: Floats
     share: Floats  # Of its set's references that hold it.
-    count: Floats  # How many concepts the row stands for.
+    stands_for: Floats  # So many concepts.
     reference_words: Floats
     set_number: Ints
 
@@ -88,7 +88,7 @@ def _fit(parts: list[Examples], used_sets: Bools, without: Collection[str]) -> d
 
     theta = np.zeros(table.shape[1])
     for _ in range(50):
-        chance = 1 / (1 + np.exp(-np.clip(table @ theta, -30, 30)))
+        chance = logistic(table @ theta)
         curvature = (table.T * (count * chance * (1 - chance))) @ table + ridge
         step = np.linalg.solve(curvature, table.T @ (count * (chance - share)) + ridge @ theta)
         theta -= step / max(1, np.abs(step).max() / 2)

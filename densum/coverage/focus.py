@@ -1,8 +1,8 @@
 """Obeying a query.
 
-The training queries only name their set's topic, so the model all but ignores them, and for such a query that
-is right: insisting on its words makes a worse summary. So the pull of a query grows with how badly the general
-summary would serve it.
+The training queries only name their set's topic, so the model all but ignores them, and for such a query
+that is right: insisting on its words makes a worse summary. So the pull of a query grows with how badly the
+general summary would serve it.
 """
 
 import numpy as np
@@ -22,7 +22,7 @@ _QUERY_WORDS_WEIGHT = 3.0  # About that of one good sentence.
 
 
 def focus(vectors: Vectors, general_value: Floats) -> Floats:
-    """A factor from 0 to 1 for each sentence; 1 throughout a set with no query, or one that nothing matches."""
+    """A factor from 0 to 1 for each sentence; 1 throughout a set in which nothing matches a query."""
     batch, owner, unit = vectors.batch, vectors.batch.set_of_sentence, vectors.unit
     sets = len(batch.sets)
 

@@ -54,7 +54,7 @@ def coverage(vectors: Vectors) -> tuple[Ranking, Selection]:
 
 def _place_in_prose(batch: Batch, form: Floats) -> Ints:
     """How many well-formed sentences come before each in its document. A short document has no lead."""
-    before = np.cumsum(form > 0.5) - (form > 0.5)
+    before: Ints = np.cumsum(form > 0.5) - (form > 0.5)
     place: Ints = before - np.maximum.accumulate(before * opens_group(batch.document_of_sentence))
     return place * ~batch.in_short_document
 

@@ -19,7 +19,7 @@ WEIGHTS_FORMAT = 1
 
 @dataclass(frozen=True)
 class Weights:
-    """A coefficient for each feature of words and of pairs. A feature that is not named counts for nothing."""
+    """A coefficient for each feature of words and of pairs. A feature without one counts for nothing."""
 
     words: dict[str, float]
     pairs: dict[str, float]
@@ -68,4 +68,9 @@ def chances(groups: Iterable[Group], coefficients: dict[str, float]) -> Floats:
         return group.to_concepts(sum(others, first))
 
     logit = sum(map(weighed, groups))
-    return 1 / (1 + np.exp(-np.clip(logit, -30, 30)))
+    return logistic(np.asarray(logit))
+
+
+def logistic(logit: Floats) -> Floats:
+    chance: Floats = 1 / (1 + np.exp(-np.clip(logit, -30, 30)))
+    return chance

@@ -21,13 +21,15 @@ _FURNITURE_OPENING = "^(?:" + "|".join([
     r"\W*(?i:photo|image|video|file|caption|credit|source|related|read more|read|watch|see also|correction"
     r"|editor.s note)s? ?(?:[:|—–]|- |by |caption|copyright|credit|courtesy)",
     r"(?:Click|Subscribe|Sign up|Follow (?:us|him|her)|Share this|Enlarge this|Skip (?:to|in))\b",
-    r"\[",
+    r"(?:Image|Photo|Picture) (?:taken|shows|released|provided)|(?:A )?[Gg]eneral view|\[",
 ]) + ")"  # fmt: skip
 _FURNITURE = "|".join([
-    r"\((?:AP|AFP|Reuters|Getty|Photo|Image|Credit)[^)]*[:/]|Getty Images|AP Photo|(?:[Ff]ile|\d,) photo|toggle caption",
+    r"\((?:AP|AFP|Reuters|Getty|Photo|Image|Credit)[^)]*[:/]|Getty Images|AP Photo",
+    r"(?:[Ff]ile|\d,) photo|toggle caption",
     r"[,(] ?(?:(?:second |third )?(?:from )?(?:left|right)|cent(?:er|re)|pictured[a-z ]*|[LR])[,)]",
-    r" (?:speaks|poses|stands|walks|attends|arrives|holds|waves|sits|looks|talks|is seen|is shown|gestures|listens)"
-    r' [^"“]* [A-Z][a-z]+\.? \d\d?, \d\d\d\d',
+    r" (?:speaks|poses|stands|walks|attends|arrives|holds|waves|sits|looks|talks|gestures|listens"
+    r'|is seen|is shown) [^"“]* [A-Z][a-z]+\.? \d\d?, \d\d\d\d',
+    r"day, [A-Z][a-z]+\.? \d\d?, \d\d\d\d| [A-Z][a-z]+,? [A-Z][a-z]+ \d\d?, \d\d\d\d\.$",
     r"contributed (?:to this|reporting)|All rights reserved|©|Copyright \d|https?://|www\.|pic\.twitter| \| ",
 ])  # fmt: skip
 _UNNAMED_SPEAKER = (
@@ -62,9 +64,7 @@ def readability(batch: Batch) -> Readability:
     is_terse, is_repeated = batch.in_short_document, batch.uses_of_wording > 2
     is_fragment = ~matches(texts, _ENDS) | matches(texts, _STARTS_MIDWAY) | matches(texts, _TRAILS_OFF)
     # In chat and in many reviews, fragments are the norm.
-    is_informal = (batch.sum_by_set(batch.length * is_fragment) > 0.4 * batch.sum_by_set(batch.length))[
-        batch.set_of_sentence
-    ]
+    is_informal = batch.mean_in_set(batch.length * is_fragment) > 0.4 * batch.mean_in_set(batch.length)
     is_slighted = is_slight(batch) & ~(is_repeated & is_terse)
 
     form = np.ones(len(batch))

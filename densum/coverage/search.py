@@ -50,7 +50,7 @@ def search(batch: Batch, candidates: Candidates, budget: Budget) -> Bools:
     left, chosen = budget.limit.copy(), np.zeros(len(batch), bool)
     typical_cost = batch.sum_by_set(budget.cost) / batch.set_size
     width = np.minimum(5 * budget.expected + 16 + batch.set_size / 50, 4 * _PICKS_A_SHORTLIST)
-    queue = np.flatnonzero(candidates.factor_in_context > 0)
+    queue: Ints = np.flatnonzero(candidates.factor_in_context > 0)
     tries = TRIES[:1] if budget.counts_sentences else TRIES
     while len(queue):
         gain = candidates.factor_in_context * (candidates.concepts @ uncovered) / batch.length**LENGTH_POWER
@@ -95,7 +95,7 @@ class _Round:
         self.is_open &= ~self._is_outdated(batch, members)
 
     def _is_outdated(self, batch: Batch, members: Ints) -> Bools:
-        """Whether a usable sentence with a later date says nearly the same, or much the same with new figures."""
+        """Whether a usable later sentence says nearly the same, or much the same with new figures."""
         this, that, similarity = self.shortlist.repeat_pairs
         time, figures = batch.time_of_sentence[members], _figures(batch)[members]
         is_later = (time[this] < time[that]) & (self.is_open & (self.factor > 0) & np.isfinite(time))[that]
@@ -121,7 +121,7 @@ class _Round:
         return best
 
     def _starters(self, uncovered: Floats) -> Ints:
-        """The first picks worth trying, best first: documents' own openings, unless they are much the worse."""
+        """The first picks to try, best first: documents' own openings, unless they are much worse."""
         value = self.is_open * self.factor * (self.concepts @ uncovered) / self.length**LENGTH_POWER
         is_good = value > _GOOD_OPENING * largest(self.owner, value, len(self.left))[self.owner]
         has_opening = (total(self.owner, is_good & self.is_opening, len(self.left)) > 0)[self.owner]

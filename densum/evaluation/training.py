@@ -66,8 +66,8 @@ class Training:
         gain, clear = interval(fitted - shipped), paired_p(fitted - shipped) < 0.05
         advice = "The fitted weights are better." if gain.mean > 0 else "The shipped weights are better."
         return (
-            f"ROUGE-2 {self.measure.replace('f', 'F')} on {len(self.sets):,} sets: shipped {shipped.mean():.2f},"
-            f" fitted {fitted.mean():.2f} (cross-validated).\n"
+            f"ROUGE-2 {self.measure.replace('f', 'F')} on {len(self.sets):,} sets:"
+            f" shipped {shipped.mean():.2f}, fitted {fitted.mean():.2f} (cross-validated).\n"
             f"Gain {gain.mean:+.2f}, 95% interval {gain.low:+.2f} to {gain.high:+.2f}."
             f" {advice if clear else 'That is no clear difference.'}"
         )

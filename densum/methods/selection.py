@@ -74,6 +74,5 @@ def is_scrap(vectors: Vectors) -> Bools:
 
 def is_slight(batch: Batch) -> Bools:
     """Too short to fill a gap with, unless the whole set is that terse."""
-    mean_length = (batch.sum_by_set(batch.length) / batch.set_size)[batch.set_of_sentence]
-    slight: Bools = batch.length < np.minimum(_SLIGHT_WORDS, mean_length / 2)
+    slight: Bools = batch.length < np.minimum(_SLIGHT_WORDS, batch.mean_in_set(batch.length) / 2)
     return slight

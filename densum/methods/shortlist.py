@@ -56,7 +56,7 @@ class Repeats:
 
 
 class Shortlist:
-    """The head of each set's queue. Selection works on these alone, so its cost does not grow with the set."""
+    """The head of each set's queue. Selection works on these alone, however large the set."""
 
     def __init__(self, members: Ints, set_of_sentence: Ints, repeats: Repeats) -> None:
         self.members, self.owner, self._repeats = members, set_of_sentence[members], repeats

@@ -19,7 +19,7 @@ _LARGEST_PARTITION_BYTES = 96_000_000
 
 
 def partition_count(size: int | None, cores: int) -> int:
-    """A partition a core for a small input, then several, so that none holds up the end, then more by size."""
+    """One a core for a small input; then several, so that none holds up the end; then more, by size."""
     if size is None:
         return 4 * cores
     waves = max(

@@ -87,8 +87,9 @@ def _summarize(
 
 def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) -> dict[str, Any]:
     """What was asked for, with a fingerprint that is equal only if the result would be."""
-    settings = asdict(plan.settings) | dict([plan.settings.budget])
-    settings["queries"] = settings["queries"] and without_password(settings["queries"])
+    unit, size = plan.settings.budget
+    queries = plan.settings.queries and without_password(plan.settings.queries)
+    settings = asdict(plan.settings) | {unit: size, "queries": queries}
     files = [source.fingerprint for source in sources]
     decisive = {name: value for name, value in settings.items() if name not in _INCIDENTAL}
     digest = hashlib.sha256(json.dumps([decisive, files, plan.boilerplate, plan.weights]).encode())

@@ -73,7 +73,7 @@ def _chosen_sets(documents: DataFrame, references: DataFrame) -> list[str]:
         readable = F.sum(F.when(_is_readable(), F.length("text"))).alias(name)
         return records.groupBy("set_id").agg(readable, F.count("reason").alias(f"bad_{name}"))
 
-    both = sizes(documents, "text").join(sizes(references, "references"), "set_id", "outer").cache()
+    both = sizes(documents, "text").join(sizes(references, "references"), "set_id", "outer")
     has_text, has_references = F.col("text").isNotNull(), F.col("references").isNotNull()
     left_out = {
         "Sets with no reference": F.count_if(has_text & ~has_references),

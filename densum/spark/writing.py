@@ -21,7 +21,7 @@ from densum.spark.publishing import Staging
 _MAGIC = "PAR1"
 _ROW_GROUP_BYTES = 16_000_000
 _FILE_BYTES = 24_000_000  # A file passes through the JVM as one value.
-_REPETITIVE = ["set_id", "method", "doc_id", "language", "query_status", "graph", "reason", "metric"]
+_REPETITIVE = ["set_id", "method", "doc_id", "language", "query_status", "graph", "reason"]
 
 
 def write_tables(spark: SparkSession, rows: "RDD[dict[str, pa.Table]]", staging: Staging) -> None:
@@ -33,7 +33,7 @@ def write_tables(spark: SparkSession, rows: "RDD[dict[str, pa.Table]]", staging:
 
 
 def gather_table(staging: Staging, name: str, schema: pa.Schema, folder: HadoopPath) -> None:
-    """Move a written table into a folder, under the extension that other tools look for. It gets at least one file."""
+    """Move a table's files into a folder, with the extension that tools look for. It gets at least one."""
     written = staging.scratch / f"table={name}"
     parts = [part for part in written.names() if part.startswith("part-")]
     folder.mkdir()

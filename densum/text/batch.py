@@ -142,6 +142,10 @@ class Batch:
     def sum_by_set(self, value_of_sentence: Array) -> Floats:
         return total(self.set_of_sentence, value_of_sentence, len(self.sets))
 
+    def mean_in_set(self, value_of_sentence: Array) -> Floats:
+        """For each sentence, the mean over its set."""
+        return (self.sum_by_set(value_of_sentence) / self.set_size)[self.set_of_sentence]
+
     def sum_by_document(self, value_of_sentence: Array) -> Floats:
         return total(self.document_of_sentence, value_of_sentence, len(self.set_of_document))
 

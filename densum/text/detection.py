@@ -18,9 +18,9 @@ _SAMPLE_CHARACTERS = 1200
 _SAMPLE_DOCUMENTS = 12
 # What to assume of a script when no stop word decides. Japanese holds Han too, so it comes before Chinese.
 _BY_SCRIPT = {
-    "HIRAGANA": "ja", "CJK": "zh", "HANGUL": "ko", "THAI": "th", "LATIN": "en", "CYRILLIC": "ru", "ARABIC": "ar",
-    "DEVANAGARI": "hi", "GREEK": "el", "HEBREW": "he", "BENGALI": "bn", "GUJARATI": "gu", "ARMENIAN": "hy",
-    "TAMIL": "ta",
+    "HIRAGANA": "ja", "CJK": "zh", "HANGUL": "ko", "THAI": "th", "LATIN": "en", "CYRILLIC": "ru",
+    "ARABIC": "ar", "DEVANAGARI": "hi", "GREEK": "el", "HEBREW": "he", "BENGALI": "bn", "GUJARATI": "gu",
+    "ARMENIAN": "hy", "TAMIL": "ta",
 }  # fmt: skip
 _SCRIPTS = [*_BY_SCRIPT, "another script", "no letter"]
 
@@ -74,7 +74,11 @@ def _script(character: str) -> int:
 @cache
 def _ballot() -> tuple[dict[str, int], Floats]:
     """A number for every stop word, and its vote for each language."""
+    from stopwordsiso import stopwords
+
     lists = [{word.casefold() for word in stop_words(code) if _tells(word)} for code in _CODES]
+    # The published English list is as wide as the others, but its shortest words are country codes.
+    lists[_CODES.index("en")] |= {word for word in stopwords("en") if len(word) > 3}
     entry_of_form = {form: entry for entry, form in enumerate(sorted(set().union(*lists)))}
     votes = np.zeros((len(entry_of_form), len(_CODES)))
     for language, listed in enumerate(lists):

@@ -19,7 +19,7 @@ _LISTED = """
     gu Gujarati, tl Tagalog, sw Swahili, af Afrikaans, eu Basque, ga Irish, hy Armenian, eo Esperanto,
     sr Serbian, ta Tamil, ne Nepali, yi Yiddish
 """
-NAMES = {code: name for code, name in map(str.split, _LISTED.split(","))}
+NAMES = dict(entry.split() for entry in _LISTED.split(","))
 
 _NEGATIONS = """
     es no nunca sin, fr ne n pas jamais sans, de nicht kein keine keinen keiner nie ohne, pt não nunca sem,
@@ -30,13 +30,13 @@ _NEGATIONS = """
     sk nie, hr ne nije, sl ne ni, lt ne nėra, lv ne nav, et ei, bn না, ur نہیں, sr не није ne nije
 """
 _LEANING = """
-    es él ella ellos ellas esto eso pero y también además entonces, pt ele ela eles elas isso mas e também,
-    fr il elle ils elles cela ceci mais et cependant toutefois pourtant donc ainsi puis celui celle,
-    de er sie dies aber doch und denn auch außerdem dennoch deshalb dabei, it lui lei loro ciò ma e però inoltre,
-    nl hij zij ze maar en ook toch, ru он она они его её их это но и а однако также, pl on ona oni ale jednak,
-    sv han hon men och dessutom, da han hun men og, no han hun men og, el αλλά όμως ωστόσο επίσης αυτός αυτή αυτό,
-    ar لكن ولكن كما هو هي, hi लेकिन और उन्होंने उसने वह वे, tr ama ancak fakat, zh 他 她 他们 但 但是 而 然而 此外,
-    ja しかし また そして 彼 彼女
+    es él ella ellos ellas esto eso pero y también además entonces, pt ele ela eles elas isso mas e
+    também, fr il elle ils elles cela ceci mais et cependant toutefois pourtant donc ainsi puis celui
+    celle, de er sie dies aber doch und denn auch außerdem dennoch deshalb dabei, it lui lei loro ciò ma
+    e però inoltre, nl hij zij ze maar en ook toch, ru он она они его её их это но и а однако также, pl
+    on ona oni ale jednak, sv han hon men och dessutom, da han hun men og, no han hun men og, el αλλά
+    όμως ωστόσο επίσης αυτός αυτή αυτό, ar لكن ولكن كما هو هي, hi लेकिन और उन्होंने उसने वह वे, tr ama
+    ancak fakat, zh 他 她 他们 但 但是 而 然而 此外, ja しかし また そして 彼 彼女
 """
 
 

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from densum.arrays import (
     Bools,
+    Floats,
     Ints,
     from_arrow,
     from_bytes,
@@ -21,15 +22,19 @@ from densum.arrays import (
 
 _FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
 _WRAP_WIDTHS = (48, 100)
-_BULLET = r"(?:[-*+•·▪●–]|#+) +"
+_BULLET = r"(?:[-*+•·▪●–—]|#+) +"
 _NUMBER = r"\d\d?[.)] +"
 
 _NAME = r"[A-ZÀ-Þ][\w.'’À-ÿ-]*"
 _PLACE = rf"{_NAME}(?:,? +(?:{_NAME}|\d+|de|del|la|al))*"
 _CAPITALS = rf"[A-ZÀ-Þ][A-ZÀ-Þ][A-ZÀ-Þ.'’ -]+(?:, +(?:{_NAME}|\d+)(?: +[\w.]+)?)*"
-_DATELINE = rf"(?:(?:{_PLACE},? +)?\([A-Z][\w./& -]+\) *(?:--?|[_—–―:])|{_CAPITALS} *(?:--|[—–―]| _ )) *"
+_AGENCY = r"\([A-Z][\w./& -]+\) *(?:--?|[_—–―:])|\((?:AP|AFP|CNN\w*|Reuters)\)"
+_DATELINE_WITH_AGENCY = rf"(?:{_PLACE},? +)?(?:{_AGENCY})"
+_DATELINE = rf"(?:{_DATELINE_WITH_AGENCY}|{_CAPITALS} *(?:--|[—–―]| [_-] )) *"
 # RE2 cannot look ahead, so the first character of the text is matched too, and put back.
 _LEAD_IN = rf"""^\x{{feff}}? *(?:{_DATELINE}([A-ZÀ-Þ\d"“‘'`])|(?:{_BULLET})?([^ ]))"""
+# In a shorter document, capitals before a dash are a verdict: "DO NOT BUY - It leaks."
+_ARTICLE_BYTES = 400
 
 
 class Blocks(NamedTuple):
@@ -58,14 +63,16 @@ def blocks(texts: pa.Array, forced_starts: Ints) -> Blocks:
     end = np.cumsum(length)
     end -= np.maximum.accumulate((end - length) * opens_group(document))
     text = _without(text, np.isin(edges[:-1], line_edges[:-1][is_item]), rf"^ *{_NUMBER}([^ ])", r"\1")
-    text = _without(text, matches(text, rf"^(?:\x{{feff}}| *(?:{_DATELINE}|{_BULLET}))"), _LEAD_IN, r"\1\2")
+    in_article = (np.diff(document_edges) >= _ARTICLE_BYTES)[document]
+    has_lead_in = matches(text, rf"^(?:\x{{feff}}| *(?:{_DATELINE_WITH_AGENCY}|{_BULLET}))")
+    text = _without(text, has_lead_in | (in_article & matches(text, f"^ *{_DATELINE}")), _LEAD_IN, r"\1\2")
     return Blocks(text, document, edges[:-1], end)
 
 
 def _opens_block(lines: pa.Array, document: Ints, documents: int) -> Bools:
     """Whether a line feed ends a block depends on whether a person or a word wrap put it there."""
 
-    def count(flags: Bools) -> Ints:
+    def count(flags: Bools) -> Floats:
         return total(document, flags, documents)[document]
 
     width = from_arrow(pc.utf8_length(lines))

@@ -15,7 +15,8 @@ _GREETING = (
 _SIGN_OFF = (
     r"(?:(?:best|kind|warm|warmest) )?(?:regards|wishes)|best|cheers|(?:yours )?(?:sincerely|faithfully)|"
     r"(?:many )?thanks(?: again| in advance| a lot| (?:and|&) regards)?|thank you(?: very much)?|thx|"
-    r"(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?|(?:bien )?cordialement|saludos|atentamente|atenciosamente"
+    r"(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?|(?:bien )?cordialement|saludos|"
+    r"atentamente|atenciosamente"
 )
 _HISTORY = r"-{2,} ?(?:original|forwarded) message ?-{2,}|from: .{1,200}\n(?:sent|date): .{1,200}"
 _TRACE = (
@@ -23,7 +24,8 @@ _TRACE = (
     r"(?:exception in thread \S+ |caused by: )?(?:\w+\.)+\w*(?:exception|error)(?::.*)?|"
     r'at [\w$.<>/]+ ?\(.*\)|file ".*", line \d+.*|\.\.\. \d+ more'
 )
-_LINE = rf"on .{{5,200}}(?:\n.{{0,80}})?wrote:|>.*|sent from my .{{1,40}}|(?:subject|from|to|cc|sent): .*|{_TRACE}"
+_QUOTED = r"on .{5,200}(?:\n.{0,80})?wrote:|>.*"
+_HEADER = r"(?:subject|from|to|cc|sent): .*|sent from my .{1,40}"
 
 # A cheap test in RE2 that spares ordinary documents the patterns below.
 _LOOKS_LIKE_MAIL = (
@@ -36,7 +38,7 @@ _NOISE = re.compile(
     rf"""|^ *(?:{_HISTORY}) *$(?s:.*)"""
     # A sign-off takes the short lines under it, which are a name and an address.
     rf"""|^ *(?:{_SIGN_OFF}|--)[,.!]? *$(?:\n{{1,2}}(?:.{{0,70}}[^.?\s]|.{{1,25}}) *$){{0,8}}"""
-    rf"""|^ *(?:{_LINE}) *$"""
+    rf"""|^ *(?:{_QUOTED}|{_HEADER}|{_TRACE}) *$"""
 )
 
 

@@ -115,5 +115,4 @@ def _split_long(language: str, block: str) -> list[str]:
 def _runs_on(pieces: pa.Array) -> Bools:
     """Whether each piece ends at an abbreviation: "D-N." before "Y.", "Ms.", or "5 p.m." before "Friday"."""
     before_date = np.roll(matches(pieces, _AFTER_TIME), -1)
-    runs_on = matches(pieces, _FALSE_END) | (matches(pieces, r"[ap]\.m\. +$") & before_date)
-    return runs_on
+    return matches(pieces, _FALSE_END) | (matches(pieces, r"[ap]\.m\. +$") & before_date)

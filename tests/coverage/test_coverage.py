@@ -1,0 +1,154 @@
+import json
+import re
+
+import pytest
+
+import densum
+from densum import Document
+from densum.coverage.model import load_weights
+from densum.evaluation.training import Training
+from densum.plan import Plan
+from densum.settings import Settings
+from tests.sample import checked, read_queries, read_references, read_sets, run_stages
+
+SETS = read_sets()
+STORM = SETS["harbour-storm"]
+FACT = "the storm broke the sea wall at Port Ellery and flooded the old town"
+
+
+@pytest.mark.parametrize(
+    "flawed",
+    [
+        f'Nobody slept while {FACT}," the harbour master said.',
+        f"“We watched as {FACT}.",
+        f"He has said that {FACT}.",
+        f"But {FACT}.",
+        f"They saw how {FACT}.",
+        f"Residents watch as {FACT} (AP Photo/Coast Wire).",
+        f"Photo: {FACT}.",
+        f"How {FACT}",
+        f"and {FACT}.",
+    ],
+)
+def test_a_sentence_that_reads_badly_is_passed_over_however_central(flawed):
+    tempted = [Document(f"{one.text}\n\n{flawed}", one.id, one.date) for one in STORM]
+    assert flawed in densum.summarize(tempted, method="lexrank").text
+    assert flawed not in densum.summarize(tempted).text
+
+
+def test_a_pronoun_may_follow_its_context():
+    text = "The harbour master closed the port on Monday. She reopened it to fishing boats two days later."
+    assert densum.summarize(text).text == text
+    assert densum.summarize(text, sentences=1).text == "The harbour master closed the port on Monday."
+
+
+def test_chat_lines_get_a_summary():
+    chat = [
+        "checkout is down for eu users",
+        "lunch anyone",
+        "checkout is down here too",
+        "checkout down since the deploy",
+    ]
+    assert "checkout" in densum.summarize(chat, sentences=1).text
+
+
+@pytest.mark.parametrize("later", ["40", "9"])
+def test_of_two_near_repeats_the_later_wins(later):
+    reports = [
+        Document(
+            "The death toll from the landslide rose to 12 on Monday. Roads stayed shut.", "b", "2024-03-04"
+        ),
+        Document(
+            "The death toll from the landslide rose to 12 on Monday. Aid arrived by boat.", "c", "2024-03-04"
+        ),
+        Document(
+            f"Rain has eased. The death toll from the landslide has risen to {later}.", "a", "2024-03-06"
+        ),
+    ]
+    text = densum.summarize(reports).text
+    assert f"to {later}." in text
+    assert "12" not in text
+
+
+def test_a_summary_opens_with_a_documents_opening():
+    for name in SETS.keys() - {"kettle-reviews"}:
+        summary = densum.summarize(SETS[name])
+        opener = summary.sentences[0]
+        assert next(one for one in summary.ranking if one.doc_id == opener.doc_id).text == opener.text
+
+
+def test_one_document_is_summarized_in_its_own_order():
+    starts = [sentence.start_char for sentence in densum.summarize(STORM[0], words=80).sentences]
+    assert len(starts) > 2
+    assert starts == sorted(starts)
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "theme"),
+    [
+        ("harbour-storm", "insurance", "insur"),
+        ("harbour-storm", "power cuts after the storm", "power"),
+        ("kettle-reviews", "lid", "lid"),
+        ("orchard-blight", "Where did the saplings come from?", "sapling"),
+    ],
+)
+def test_a_query_on_a_minor_theme_is_obeyed(name, query, theme):
+    summary = densum.summarize(SETS[name], query=query, sentences=2)
+    assert theme in summary.sentences[0].text.lower()
+    assert summary.text != densum.summarize(SETS[name], sentences=2).text
+
+
+def test_a_sentence_budget_does_not_favour_the_longest():
+    reviews = ["The battery lasts all day."] * 2 + ["Battery lasts all day.", "The battery lasts well."]
+    rambling = "I got this for a trip and the battery lasts all day though my aunt, who has many phones, wanted a red one."
+    assert rambling not in densum.summarize([*reviews, rambling], sentences=1).text
+
+
+class TestWeights:
+    @pytest.fixture(scope="class")
+    def training(self):
+        settings = Settings()
+        return Training(checked(SETS, settings), read_references(), Plan.of(settings))
+
+    def test_fitted_weights_can_be_used(self, training, tmp_path):
+        (path := tmp_path / "weights.json").write_text(training.fit().to_json({}))
+        assert training.fit().pairs["sentences"] > 0
+        assert densum.summarize(STORM, weights=path).scores != densum.summarize(STORM).scores
+
+    def test_the_verdict_gives_both_scores_and_the_gain(self, training):
+        shipped, fitted, gain = map(float, re.findall(r"[+-]?\d+\.\d\d", training.verdict())[:3])
+        assert min(shipped, fitted) > 10
+        assert gain == pytest.approx(fitted - shipped, abs=0.02)
+
+    @pytest.mark.parametrize(
+        ("stored", "message"),
+        [
+            ([], "not one that"),
+            ({"format_version": 99}, "newer"),
+            ({"format_version": 1, "words": {"luck": 1}, "pairs": {}}, "luck"),
+        ],
+    )
+    def test_a_wrong_file_is_a_usage_error(self, tmp_path, stored, message):
+        (path := tmp_path / "weights.json").write_text(json.dumps(stored))
+        with pytest.raises(densum.UsageError, match=message):
+            densum.summarize(STORM, weights=path)
+
+    def test_the_shipped_weights_are_what_training_gives(self, corpora):
+        folders = [corpora / name for name in ("duc2002", "duc2003", "tac2009")]
+        sets = {name: own for folder in folders for name, own in read_sets(folder).items()}
+        references = {name: own for folder in folders for name, own in read_references(folder).items()}
+        settings = Settings(queries="given")
+        fitted = Training(
+            checked(sets, settings, read_queries(folders[-1])), references, Plan.of(settings)
+        ).fit()
+        assert fitted.pairs == pytest.approx(load_weights(None).pairs, abs=2e-3)
+        assert fitted.words == pytest.approx(load_weights(None).words, abs=2e-3)
+
+
+def test_each_set_follows_its_own_query():
+    queries = read_queries()
+    del queries["kettle-reviews"]
+    rows = run_stages(SETS, queries)["summaries"]
+    assert {row["set_id"]: row["query_status"] for row in rows} == dict.fromkeys(queries, "matched") | {
+        "kettle-reviews": "missing"
+    }

@@ -1,0 +1,109 @@
+import unicodedata
+
+import pytest
+
+import densum
+from densum.text import languages
+from tests.sample import read_sets
+
+# "The river has flooded the town and the schools are closed", more or less.
+SENTENCES = {
+    "ar": "غمر النهر المدينة في الصباح وقد أغلقت المدارس بعد ذلك.",
+    "ca": "El riu ha inundat la ciutat i les escoles són tancades amb els comerços fins dilluns.",
+    "cs": "Řeka zaplavila město a školy jsou zavřené, protože voda ještě stoupá.",
+    "da": "Floden har oversvømmet byen, og skolerne er lukket efter meget regn, hvad nogle havde ventet.",
+    "de": "Der Fluss hat die Stadt überflutet und die Schulen sind geschlossen.",
+    "el": "Το ποτάμι πλημμύρισε την πόλη και τα σχολεία είναι κλειστά.",
+    "en": "The river has flooded the town and the schools are closed.",
+    "es": "El río ha inundado la ciudad y las escuelas están cerradas por el agua.",
+    "fa": "رودخانه شهر را فرا گرفته است و مدرسه ها برای این هفته بسته شده اند.",
+    "fi": "Joki on tulvinut kaupunkiin ja koulut ovat kiinni, koska vesi nousee yhä.",
+    "fr": "La rivière a inondé la ville et les écoles sont fermées.",
+    "hi": "नदी ने शहर में बाढ़ ला दी है और स्कूल बंद हैं।",
+    "hu": "A folyó elöntötte a várost, és az iskolák zárva vannak, mert még mindig esik.",
+    "id": "Sungai telah membanjiri kota dan sekolah yang ada di sana ditutup.",
+    "it": "Il fiume ha allagato la città e le scuole sono chiuse per tutta la settimana.",
+    "ja": "川が町に氾濫し、学校は休校になりました。",
+    "ko": "강이 범람해서 학교가 문을 닫았다.",
+    "nl": "De rivier heeft de stad overstroomd en de scholen zijn niet open.",
+    "pl": "Rzeka zalała miasto i szkoły są zamknięte, ponieważ woda się podnosi.",
+    "pt": "O rio inundou a cidade e as escolas estão fechadas, mas não há feridos.",
+    "ro": "Râul a inundat orașul și școlile sunt închise pentru că apa este în creștere.",
+    "ru": "Река затопила город, и все школы были закрыты.",
+    "sv": "Floden har översvämmat staden och skolorna är inte öppna.",
+    "th": "แม่น้ำท่วมเมืองและโรงเรียนปิด",
+    "tr": "Nehir şehri bastı ve okullar bu hafta için kapalı çünkü su daha da yükseliyor.",
+    "uk": "Річка затопила місто, і всі школи, які там є, було закрито.",
+    "vi": "Con sông đã làm ngập thị trấn và các trường học bị đóng cửa.",
+    "zh": "河水淹没了城镇，学校已经停课。",
+}
+
+
+def linked(text):
+    """Whether the first two of three sentences outrank the third, as they do only if they share a term."""
+    first, second, third = densum.summarize(text, method="lexrank").scores
+    return min(first, second) > third
+
+
+def test_each_set_of_a_batch_gets_its_own_language():
+    assert [summary.language for summary in densum.summarize_many(SENTENCES.values())] == list(SENTENCES)
+
+
+@pytest.mark.parametrize(
+    "text", ["Owls hunt. Copper bends.", "Great location nice atmosphere", "404 500 503", "🙂"]
+)
+def test_text_with_little_to_go_on_is_english(text):
+    assert densum.summarize(text).language == "en"
+
+
+def test_at_least_25_languages_have_stop_words_and_stems():
+    assert (
+        sum(
+            bool(languages.stop_words(code)) and languages.stemmer(code) is not str
+            for code in languages.NAMES
+        )
+        >= 25
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "河水上涨。河水淹没道路。学校停课。",
+        "Река вышла из берегов. Реку перекрыли. Школы закрыты.",
+        f"The café shut. A {unicodedata.normalize('NFD', 'Café')} opened. Owls hunt.",
+        "L’école ferme. Les écoles rouvrent. Il pleut sur la ville.",
+    ],
+)
+def test_forms_of_one_word_link_their_sentences(text):
+    assert linked(text)
+
+
+def test_apostrophes_are_one_and_stay_as_written():
+    assert densum.summarize("Owls don’t sing. Owls don't sing.").text == "Owls don’t sing."
+
+
+def test_a_word_budget_counts_chinese_words():
+    summary = densum.summarize("河水淹没道路和附近的农田。", words=3)
+    assert (summary.text, summary.words, summary.cut) == ("河水淹没道路", 3, True)
+
+
+def test_a_language_that_we_lack_gets_a_summary():
+    summary = densum.summarize("მდინარე ადიდდა. სკოლები დაიხურა.", sentences=1)
+    assert (summary.language, summary.text) == ("und", "მდინარე ადიდდა.")
+
+
+@pytest.mark.parametrize("name", ["French", "FR", "fr", "fr-CA"])
+def test_a_language_has_several_names(name):
+    assert densum.summarize("Il pleut.", language=name).language == "fr"
+
+
+def test_an_unknown_language_lists_the_choices():
+    with pytest.raises(densum.UsageError, match=r"Klingon.*fr \(French\)"):
+        densum.summarize("Hello.", language="Klingon")
+
+
+@pytest.mark.parametrize("language", ["arabic", "english", "french", "greek", "hindi"])
+def test_auto_equals_naming_the_language(corpora, language):
+    sets = read_sets(corpora / f"multiling_{language}").values()
+    assert list(densum.summarize_many(sets)) == list(densum.summarize_many(sets, language=language))
