@@ -1,39 +1,22 @@
-"""The sample corpus, and ways to run the stages on any sets."""
+"""The sample corpus, and a way to run the stages on any sets."""
 
-import json
-from collections import defaultdict
-from importlib.resources import files
+from pathlib import Path
 
-from densum import Document, stages
+import densum
+from benchmarks import corpora
+from densum import stages
 from densum.documents import DocumentSet
 from densum.intake import check
 from densum.plan import Plan
 from densum.schemas import SCHEMAS
 from densum.settings import Settings
 
-FOLDER = files("densum") / "sample"
-
-
-def read_lines(path):
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
-
-
-def read_sets(folder=FOLDER):
-    sets = defaultdict(list)
-    for row in read_lines(folder / "documents.jsonl"):
-        sets[row["set_id"]].append(Document(row["text"], row["doc_id"], row.get("date"), row.get("title")))
-    return dict(sets)
-
-
-def read_references(folder=FOLDER):
-    references = defaultdict(list)
-    for row in read_lines(folder / "references.jsonl"):
-        references[row["set_id"]].append(row["text"])
-    return dict(references)
-
-
-def read_queries(folder=FOLDER):
-    return {row["set_id"]: row["query"] for row in read_lines(folder / "queries.jsonl")}
+FOLDER = Path(densum.__file__).parent / "sample"
+SETS, QUERIES, REFERENCES = (
+    corpora.read_sets(FOLDER),
+    corpora.read_queries(FOLDER),
+    corpora.read_references(FOLDER),
+)
 
 
 def checked(sets, settings, queries=None):

@@ -15,9 +15,8 @@ from hypothesis import strategies as st
 import densum
 from densum import Document
 from densum.methods.registry import METHODS
-from tests.sample import read_queries, read_sets, run_stages
+from tests.sample import QUERIES, SETS, run_stages
 
-SETS = read_sets()
 PIECES = [
     *(
         "the ",
@@ -82,7 +81,7 @@ def test_any_text_gives_a_traceable_summary_within_budget(texts, budget, cut, qu
         assert row["score"] >= 0
 
 
-@pytest.mark.parametrize("queries", [None, read_queries()])
+@pytest.mark.parametrize("queries", [None, QUERIES])
 def test_a_result_depends_on_neither_row_order_nor_the_rest_of_the_batch(queries):
     sets = SETS | {"de": [Document("Die Boote sind nicht da. Der Sturm ist vorbei und die Boote fahren.")]}
     together = run_stages(sets, queries, method="all")
@@ -93,7 +92,7 @@ def test_a_result_depends_on_neither_row_order_nor_the_rest_of_the_batch(queries
 
 
 def test_a_result_does_not_depend_on_the_hash_seed():
-    code = "from tests.sample import *; print(ascii(run_stages(read_sets(), method='all')['scores']))"
+    code = "from tests.sample import *; print(ascii(run_stages(SETS, method='all')['scores']))"
     printed = {
         subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": seed})
         for seed in ("1", "2")

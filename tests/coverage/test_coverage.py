@@ -4,14 +4,14 @@ import re
 import pytest
 
 import densum
+from benchmarks.corpora import read_queries, read_references, read_sets
 from densum import Document
 from densum.coverage.model import load_weights
 from densum.evaluation.training import Training
 from densum.plan import Plan
 from densum.settings import Settings
-from tests.sample import checked, read_queries, read_references, read_sets, run_stages
+from tests.sample import QUERIES, REFERENCES, SETS, checked, run_stages
 
-SETS = read_sets()
 STORM = SETS["harbour-storm"]
 FACT = "the storm broke the sea wall at Port Ellery and flooded the old town"
 
@@ -100,7 +100,7 @@ def test_a_query_on_a_minor_theme_is_obeyed(name, query, theme):
 
 def test_a_sentence_budget_does_not_favour_the_longest():
     reviews = ["The battery lasts all day."] * 2 + ["Battery lasts all day.", "The battery lasts well."]
-    rambling = "I got this for a trip and the battery lasts all day though my aunt, who has many phones, wanted a red one."
+    rambling = "I got this for a trip and the battery lasts all day, though my aunt had wanted a red one."
     assert rambling not in densum.summarize([*reviews, rambling], sentences=1).text
 
 
@@ -108,7 +108,7 @@ class TestWeights:
     @pytest.fixture(scope="class")
     def training(self):
         settings = Settings()
-        return Training(checked(SETS, settings), read_references(), Plan.of(settings))
+        return Training(checked(SETS, settings), REFERENCES, Plan.of(settings))
 
     def test_fitted_weights_can_be_used(self, training, tmp_path):
         (path := tmp_path / "weights.json").write_text(training.fit().to_json({}))
@@ -135,8 +135,7 @@ class TestWeights:
 
     def test_the_shipped_weights_are_what_training_gives(self, corpora):
         folders = [corpora / name for name in ("duc2002", "duc2003", "tac2009")]
-        sets = {name: own for folder in folders for name, own in read_sets(folder).items()}
-        references = {name: own for folder in folders for name, own in read_references(folder).items()}
+        sets, references = read_sets(*folders), read_references(*folders)
         settings = Settings(queries="given")
         fitted = Training(
             checked(sets, settings, read_queries(folders[-1])), references, Plan.of(settings)
@@ -146,7 +145,7 @@ class TestWeights:
 
 
 def test_each_set_follows_its_own_query():
-    queries = read_queries()
+    queries = dict(QUERIES)
     del queries["kettle-reviews"]
     rows = run_stages(SETS, queries)["summaries"]
     assert {row["set_id"]: row["query_status"] for row in rows} == dict.fromkeys(queries, "matched") | {

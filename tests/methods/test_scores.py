@@ -4,7 +4,7 @@ import pytest
 
 import densum
 from tests.methods.oracles import VOCABULARY, Dense, as_documents, dpsc_scores, random_set
-from tests.sample import read_sets
+from tests.sample import SETS as SAMPLE
 
 GENERIC = ["lexrank", "dsr-g", "densgs", "densgsd"]
 FOCUSED = ["t-lexrank", "dsr-q", "densqs", "densqsd"]
@@ -77,7 +77,7 @@ def test_lead_takes_each_documents_openings_in_turn():
 
 def test_each_density_factor_saves_rounds():
     def rounds(method):
-        return np.mean([one.iterations for one in densum.summarize_many(read_sets().values(), method=method)])
+        return np.mean([one.iterations for one in densum.summarize_many(SAMPLE.values(), method=method)])
 
     assert rounds("densgsd") < rounds("densgs") < rounds("lexrank")
 

@@ -9,10 +9,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import densum
+from benchmarks.corpora import read_lines
 from densum.cli import main
 from densum.schemas import SCHEMAS
 from densum.spark.grouping import partition_count
-from tests.sample import FOLDER, read_lines, read_queries, read_sets, run_stages
+from tests.sample import FOLDER, QUERIES, SETS, run_stages
 
 pytestmark = pytest.mark.usefixtures("spark")
 
@@ -52,7 +53,7 @@ def run(tmp_path_factory, spark):
 
 @pytest.mark.parametrize("name", ["summaries", "scores"])
 def test_shuffled_rows_in_seven_partitions_give_what_one_process_does(run, name):
-    assert table(run, name) == in_order(run_stages(read_sets(), read_queries(), method="all")[name])
+    assert table(run, name) == in_order(run_stages(SETS, QUERIES, method="all")[name])
 
 
 @pytest.mark.parametrize("name", SCHEMAS)
@@ -163,5 +164,5 @@ def test_train_writes_weights_that_the_job_can_use(tmp_path, capsys):
     assert main(list(map(str, command))) == 0
     assert "Gain" in capsys.readouterr().out
     assert json.loads(weights.read_text())["trained_on"]["sets"] == 5
-    assert densum.summarize(read_sets()["harbour-storm"], weights=weights).text
+    assert densum.summarize(SETS["harbour-storm"], weights=weights).text
     assert main(list(map(str, command))) == 1

@@ -3,8 +3,8 @@ import unicodedata
 import pytest
 
 import densum
+from benchmarks.corpora import read_sets
 from densum.text import languages
-from tests.sample import read_sets
 
 # "The river has flooded the town and the schools are closed", more or less.
 SENTENCES = {

@@ -4,9 +4,8 @@ import densum
 from densum import Document
 from densum.methods.registry import METHODS, Query
 from densum.text import boilerplate
-from tests.sample import read_sets
+from tests.sample import SETS
 
-SETS = read_sets()
 STORIES = {name: documents for name, documents in SETS.items() if name != "kettle-reviews"}
 GENERAL = [name for name, method in METHODS.items() if method.query is not Query.NEEDED]
 NEWSLETTER = "Sign up for our newsletter today."

@@ -10,7 +10,9 @@ def split(text, language="en"):
     return sentences
 
 
-WRAPPED = "The council approved the new bridge after a debate led by Mayor\nLee on Monday, and said that work on it would start before next\nMarch."
+WRAPPED = """The council approved the new bridge after a debate in the Town
+Hall on Monday, and said that work on it would start before next
+March."""
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
@@ -18,15 +20,30 @@ WRAPPED = "The council approved the new bridge after a debate led by Mayor\nLee 
     ("text", "expected"),
     [
         ("PORT CLOSED BY STORM. SHIPS WAIT OFFSHORE.", ["PORT CLOSED BY STORM.", "SHIPS WAIT OFFSHORE."]),
-        ("The council approved\nthe new bridge. Work starts soon.", ["The council approved the new bridge.", "Work starts soon."]),
+        (
+            "The council approved\nthe new bridge. Work starts soon.",
+            ["The council approved the new bridge.", "Work starts soon."],
+        ),
         (WRAPPED, [" ".join(WRAPPED.split())]),
         ("Harbour reopens\n\nShips returned on Monday.", ["Harbour reopens", "Ships returned on Monday."]),
         ("Harbour reopens\nShips returned on Monday.", ["Harbour reopens", "Ships returned on Monday."]),
-        ("- rope\n- oars\n- two flares\n- a chart\n- water", ["rope", "oars", "two flares", "a chart", "water"]),
+        (
+            "- rope\n- oars\n- two flares\n- a chart\n- water",
+            ["rope", "oars", "two flares", "a chart", "water"],
+        ),
         ("1. Stop the pump.\n2. Open the valve.", ["Stop the pump.", "Open the valve."]),
-        ("anyone seeing errors\nyes checkout is down\nrolling back", ["anyone seeing errors", "yes checkout is down", "rolling back"]),
-        ("Pack fruit (e.g. Fuji apples) tonight. Leave early.", ["Pack fruit (e.g. Fuji apples) tonight.", "Leave early."]),
-        ("Rep. Ann Lee, D-N.Y., spoke. She left at 5 p.m. on Friday.", ["Rep. Ann Lee, D-N.Y., spoke.", "She left at 5 p.m. on Friday."]),
+        (
+            "anyone seeing errors\nyes checkout is down\nrolling back",
+            ["anyone seeing errors", "yes checkout is down", "rolling back"],
+        ),
+        (
+            "Pack fruit (e.g. Fuji apples) tonight. Leave early.",
+            ["Pack fruit (e.g. Fuji apples) tonight.", "Leave early."],
+        ),
+        (
+            "Rep. Ann Lee, D-N.Y., spoke. She left at 5 p.m. on Friday.",
+            ["Rep. Ann Lee, D-N.Y., spoke.", "She left at 5 p.m. on Friday."],
+        ),
         ("It was Ms. Lee who rang at 9 a.m. Tuesday.", ["It was Ms. Lee who rang at 9 a.m. Tuesday."]),
         ("OSLO, Norway (AP) -- The port closed on Monday.", ["The port closed on Monday."]),
         ("Port shuts\n\nMALMÖ — " + "The port closed. " * 30, ["Port shuts", *["The port closed."] * 30]),
@@ -34,7 +51,7 @@ WRAPPED = "The council approved the new bridge after a debate led by Mayor\nLee 
         ("The fund (IMF) - a lender - agreed.", ["The fund (IMF) - a lender - agreed."]),
         ("\ufeffOwls\xa0hunt.\tBees hum.", ["Owls hunt.", "Bees hum."]),
     ],
-)  # fmt: skip
+)
 def test_english(text, expected, line_end):
     assert split(text.replace("\n", line_end)) == expected
 

@@ -1,0 +1,178 @@
+"""`make bench`: densum beside its peers, at every door. It prints the tables of docs/performance.md."""
+
+import argparse
+import csv
+import json
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from statistics import median
+
+import densum
+from benchmarks import corpora, peers
+from benchmarks.markdown import print_table
+from densum.methods.registry import METHODS, Query
+
+Rows = Iterator[Sequence[object]]
+QUERY = "what officials said about the cost"
+
+
+def in_process(name: str, sets: list[list[str]]) -> tuple[float, list[str]]:
+    """Megabytes a second on one core, and the summaries. A new process, so that no cache is warm."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(_one_pass, (name, sets))
+
+
+def _one_pass(name: str, sets: list[list[str]]) -> tuple[float, list[str]]:
+    def summarize(some: list[list[str]]) -> list[str]:
+        if name not in METHODS:
+            return list(map({"scikit-learn": peers.scikit_learn, "sumy": peers.sumy}[name], some))
+        query = QUERY if METHODS[name].query is Query.NEEDED else None
+        return [summary.text for summary in densum.summarize_many(some, method=name, query=query)]
+
+    summarize([["Imports take time. They are not what is measured."]])
+    started = time.perf_counter()
+    summaries = summarize(sets)
+    return sum(len(text.encode()) for own in sets for text in own) / 1e6 / (
+        time.perf_counter() - started
+    ), summaries
+
+
+def seconds(*command: object) -> float:
+    started = time.perf_counter()
+    done = subprocess.run([sys.executable, *map(str, command)], capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return time.perf_counter() - started
+
+
+class Bench:
+    def __init__(self, folders: list[Path], megabytes: float, scratch: Path) -> None:
+        self.sets, self.megabytes, self.scratch = corpora.read_sets(*folders), megabytes, scratch
+        self.output = scratch / "run"
+        self.workload = cache(self._workload)
+
+    def _workload(self, megabytes: float) -> Path:
+        return corpora.write_parquet(
+            list(corpora.repeated(self.sets, megabytes)), self.scratch / f"{megabytes}mb"
+        )
+
+    def job(self, source: Path, *options: str) -> float:
+        shutil.rmtree(self.output, ignore_errors=True)
+        return seconds("-m", "densum", "summarize", source, "--output", self.output, *options)
+
+    def peer_job(self, source: Path) -> float:
+        shutil.rmtree(self.output, ignore_errors=True)
+        return seconds(peers.__file__, source, self.output)
+
+    def core(self) -> Rows:
+        texts = [[document.text for document in own] for own in self.sets.values()]
+        names = ["scikit-learn", *METHODS]
+        rounds = [{name: in_process(name, texts)[0] for name in names} for _ in range(3)]
+        speed = {"sumy": in_process("sumy", texts[::25])[0]} | {
+            name: median(one[name] for one in rounds) for name in names
+        }
+        for name, own in speed.items():
+            yield name, f"{own:.3g}", f"{own / speed['scikit-learn']:.2g}", f"{own / speed['sumy']:.0f}"
+
+    def jobs(self) -> Rows:
+        both = [["--method", "densgsd", "--no-scores"], ["--no-scores"], []]
+        tiny = corpora.write_parquet(list(corpora.reviews(self.sets, 100_000, 3)), self.scratch / "tiny")
+        for name, source, runs in (
+            ("2 MB", self.workload(2), [[]]),
+            (f"{self.megabytes:g} MB", self.workload(self.megabytes), both),
+            ("100,000 sets of 3 reviews", tiny, [[]]),
+        ):
+            peer = self.peer_job(source)
+            for options in runs:
+                own = self.job(source, *options)
+                yield name, " ".join(options) or "none", own, peer, f"{peer / own:.2f}"
+
+    def preview(self) -> Rows:
+        articles = next(own for own in self.sets.values() if len(own) >= 10)[:10]
+        paths = [self.scratch / f"article-{number}.txt" for number in range(10)]
+        for path, article in zip(paths, articles, strict=True):
+            path.write_text(article.text, encoding="utf-8")
+        (joined := self.scratch / "articles.txt").write_text(
+            "\n\n".join(one.text for one in articles), encoding="utf-8"
+        )
+        for command in (
+            ["densum", "preview", *paths],
+            ["sumy", "lex-rank", "--length=4", f"--file={joined}"],
+        ):
+            yield f"{command[0]} {command[1]}", f"{median(seconds('-m', *command) for _ in range(5)):.2f}"
+
+    def doors(self) -> Rows:
+        rows, source = list(corpora.repeated(self.sets, 50)), self.workload(50)
+        alone = [name for name, method in METHODS.items() if method.query is not Query.NEEDED]
+        job = partial(self.job, source, "--no-scores")
+        yield "each method in a job of its own, in sum", sum(job("--method", name) for name in alone)
+        yield "`--method all`", job("--method", "all")
+        yield "`--query`", job("--query", QUERY)
+        for name, path in self._in_each_format(rows):
+            yield f"from {name}", self.job(path, "--no-scores")
+        yield "from Parquet", job()
+        openings = [row | {"text": " ".join(row["text"].split()[:100])} for row in rows]
+        given = "--references", corpora.write_parquet(openings, self.scratch / "references")
+        yield "`evaluate`, a reference a document", seconds("-m", "densum", "evaluate", self.output, *given)
+        yield "`report`", seconds("-m", "densum", "report", self.output)
+        yield (
+            "`train`",
+            seconds("-m", "densum", "train", source, *given, "--output", self.scratch / "weights"),
+        )
+
+    def _in_each_format(self, rows: list[corpora.Row]) -> Iterator[tuple[str, Path]]:
+        (lines := self.scratch / "documents.jsonl").write_text(
+            "".join(json.dumps(row) + "\n" for row in rows)
+        )
+        yield "JSON Lines", lines
+        with (table := self.scratch / "documents.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
+        yield "CSV", table
+        for number, row in enumerate(corpora.repeated(self.sets, 100)):
+            if number < 20_000:
+                (folder := self.scratch / "files" / row["set_id"].replace("/", "-")).mkdir(
+                    parents=True, exist_ok=True
+                )
+                (folder / f"{number}.txt").write_text(row["text"][:3000], encoding="utf-8")
+        yield "20,000 text files", self.scratch / "files"
+
+    def growth(self) -> Rows:
+        for megabytes in (50, 200, 500, 2000):
+            yield megabytes, self.job(self.workload(megabytes), "--no-scores")
+
+
+# Each part's title and columns.
+PARTS = {
+    "core": ["summarize_many on one core", "Summarizer", "MB/s", "Times scikit-learn", "Times sumy"],
+    "jobs": ["The whole job", "Input", "Options", "Seconds", "The scikit-learn job", "Times as fast"],
+    "preview": ["Ten articles from the command line", "Command", "Seconds"],
+    "doors": ["Other work, on 50 MB with --no-scores", "Work", "Seconds"],
+    "growth": ["Growth, with --no-scores", "MB", "Seconds"],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    parser.add_argument("--megabytes", type=float, default=500, help="the size of the large job")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    options = parser.parse_args()
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # pyarrow obeys the first too.
+    with tempfile.TemporaryDirectory() as scratch:
+        peers.untrained_punkt(Path(scratch))
+        bench = Bench(options.folders, options.megabytes, Path(scratch))
+        for name in options.only:
+            title, *header = PARTS[name]
+            print_table(title, header, getattr(bench, name)())
+
+
+if __name__ == "__main__":
+    main()
