@@ -76,7 +76,7 @@ def test_another_hadoop_file_system_is_read_and_written(cluster, old_run, local_
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_densum_needs_no_checkout_and_no_variable(origin, tmp_path):
-    url = next(ROOT.glob("dist/*.whl")).as_uri() if origin == "wheel" else f"git+{ROOT.as_uri()}"
+    url = next(ROOT.glob("dist/*.whl")).as_uri() if origin == "wheel" else f"git+file://localhost{ROOT}"
     venv, run = tmp_path / "venv", tmp_path / "run"
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     install = [venv / "bin/pip", "install", "--quiet", "--no-compile", f"densum[spark,report] @ {url}"]
