@@ -20,7 +20,7 @@ test: java $(VENV)/has-test ## Run the tests
 	$(BIN)/python -m pytest $(ARGS)
 
 test-cluster: java $(VENV)/has-test dist ## Ship, kill and retry the job on a standalone cluster (Linux)
-	$(BIN)/python -m pytest -m cluster -rPs $(ARGS)
+	$(BIN)/python -m pytest -m cluster -v $(ARGS)
 
 %-spark35: .tools/spark35.lock ## test-spark35, demo-spark35 and so on: the same on pyspark 3.5
 	$(MAKE) $* VENV=.venv35 LOCK=$<

@@ -25,11 +25,12 @@ def peak_megabytes(cluster, folder, sets):
         wait_until(has_ended)
     assert job.returncode == 0, log.read_text()
     assert Run(str(run)).manifest["counts"]["summaries"] == sets
-    print(f"{sets:,} sets: peak MiB {peaks}")
     return peaks
 
 
-def test_the_drivers_memory_does_not_grow_with_the_corpus(cluster, tmp_path):
+def test_the_drivers_memory_does_not_grow_with_the_corpus(cluster, tmp_path, capsys):
     small, large = (peak_megabytes(cluster, tmp_path, sets) for sets in (10_000, 1_000_000))
+    with capsys.disabled():
+        print(f"\nPeak MiB: {small} for 10,000 sets, {large} for 1,000,000")
     assert large["Python"] < 1.1 * small["Python"]
     assert large["JVM"] < 1.3 * small["JVM"]  # Its collector runs when it likes.
