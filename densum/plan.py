@@ -24,9 +24,9 @@ class Plan:
         )
         weights = _read("--weights", settings.weights) if settings.weights else None
         if weights is not None:
-            from densum.coverage.model import load_weights
+            from densum.coverage.model import check_weights  # It imports this module.
 
-            load_weights(weights)  # A wrong file is a usage error now, and not a failure in every set.
+            check_weights(weights)
         return cls(settings, tuple(line for line in map(str.strip, listed.split("\n")) if line), weights)
 
 

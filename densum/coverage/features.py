@@ -8,8 +8,9 @@ import numpy as np
 from densum.arrays import Array, Floats, Ints, divide, matches, place_in_group, total
 from densum.coverage.concepts import Concepts, Vocabulary
 from densum.methods import density
-from densum.methods.walk import all_pairs, implicit_graph, random_walk
+from densum.methods.walk import Graph, all_pairs, implicit_graph, random_walk
 from densum.settings import Settings
+from densum.text.batch import Batch
 from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
@@ -35,7 +36,7 @@ class Features:
         self._place = place_in_group(batch.document_of_sentence)
         self._documents = total(batch.set_of_document, batch.document_size > 0, len(batch.sets))
         self._titles = self.vocabulary.texts_holding(batch.title_words, batch.set_of_document)
-        self._of_sentences, self._of_words = _of_sentences(vectors, self._place), _of_words(self.vocabulary)
+        self._of_sentences, self._of_words = sentence_measures(vectors), _of_words(self.vocabulary)
 
     def of_words(self) -> Iterator[Group]:
         yield from self._of_concepts(self.vocabulary.words, self._titles[0])
@@ -80,29 +81,35 @@ def _of_words(vocabulary: Vocabulary) -> dict[str, Array]:
     }
 
 
-def _of_sentences(vectors: Vectors, place: Ints) -> dict[str, Array]:
+def sentence_measures(vectors: Vectors) -> dict[str, Array]:
     """A concept gets the mean of each over the sentences that hold it."""
     batch, graph = vectors.batch, implicit_graph(vectors)
-    edges = density.by_sentence_and_document_density(vectors, graph)
-
-    def against_mean(values: Floats) -> Floats:
-        relative: Floats = np.log(0.1 + divide(values, batch.mean_in_set(values)))
-        return relative
-
-    def walked(preference: Floats) -> Floats:
-        return against_mean(random_walk(batch, graph, edges, preference, _WALK).scores)
-
-    general = walked(np.ones(len(batch)))
-    early = 1 / (1 + place)
+    early = 1 / (1 + place_in_group(batch.document_of_sentence))
     elsewhere = graph.times(early) - all_pairs(vectors.within_documents)(early)
     return {
-        "densgsd": general,
-        "densqsd_lift": (walked(vectors.query_similarity) if vectors.query_weights.any() else general)
-        - general,
-        "echo_in_other_documents": against_mean(elsewhere * (elsewhere > 1e-9)),
+        "density_across_documents": against_mean(batch, elsewhere * (elsewhere > 1e-9)),
+        "query_lift": _query_lift(vectors, graph),
         "sentence_length": np.log(batch.length),
         "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
         "first_person": batch.count_words(Kind.PERSONAL) > 0,
         "reported": batch.count_words(Kind.REPORTING) > 0,
         "has_number": batch.count_words(Kind.NUMBER) > 0,
     }
+
+
+def _query_lift(vectors: Vectors, graph: Graph) -> Floats:
+    """How much higher T-LexRank puts a sentence than LexRank does."""
+    batch = vectors.batch
+    if not vectors.query_weights.any():
+        return np.zeros(len(batch))
+    asked, general = (
+        against_mean(batch, random_walk(batch, graph, density.plain(vectors, graph), prior, _WALK).scores)
+        for prior in (vectors.query_similarity, np.ones(len(batch)))
+    )
+    return asked - general
+
+
+def against_mean(batch: Batch, values: Floats) -> Floats:
+    """On a log scale, and relative to the set, so that sets of any size look alike."""
+    relative: Floats = np.log(0.1 + divide(values, batch.mean_in_set(values)))
+    return relative

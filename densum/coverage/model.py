@@ -52,14 +52,17 @@ class Weights:
 @lru_cache(maxsize=8)
 def load_weights(text: str | None) -> Weights:
     """The weights in a file's text, or the shipped ones."""
-    if text is None:
-        return Weights.from_json(files("densum.coverage").joinpath("weights.json").read_text("utf-8"))
-    weights, shipped = Weights.from_json(text), load_weights(None)
+    shipped = files("densum.coverage") / "weights.json"
+    return Weights.from_json(shipped.read_text("utf-8") if text is None else text)
+
+
+def check_weights(text: str) -> None:
+    """Raise `UsageError` for a file that would give wrong summaries, or fail in every set."""
+    weights, shipped = load_weights(text), load_weights(None)
     for own, known in ((weights.words, shipped.words), (weights.pairs, shipped.pairs)):
         for name, value in own.items():
             if name not in known or not math.isfinite(value):
                 raise UsageError(f"--weights: {name!r} is not a feature with a finite weight")
-    return weights
 
 
 def chances(groups: Iterable[Group], coefficients: dict[str, float]) -> Floats:
