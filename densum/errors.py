@@ -16,5 +16,5 @@ class UsageError(DensumError, ValueError):
 class SetTooLarge(DensumError):
     """A set has more sentences than a setting allows."""
 
-    def __init__(self, sentences: int, setting: str, limit: int) -> None:
-        super().__init__(f"the set has {sentences:,} sentences; --{setting.replace('_', '-')} is {limit:,}")
+    def __init__(self, found: int, setting: str, limit: int, unit: str = "sentences") -> None:
+        super().__init__(f"the set has {found:,} {unit}; --{setting.replace('_', '-')} is {limit:,}")

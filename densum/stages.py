@@ -102,7 +102,9 @@ def _batches(sets: list[CheckedSet], plan: Plan) -> Iterator[Batch | LeftOut]:
     """The sets as one batch or, if they cannot share one or one of them fails, in halves."""
     try:
         batch = Batch.of(sets, plan)
-    except Exception as error:
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in sentencex, which is written in Rust, is no Exception.
         if len(sets) == 1:
             failed = sets[0]._replace(documents=[], rejects=[*sets[0].rejects, _failure(error, sets[0].id)])
             yield LeftOut([failed], [])
@@ -160,7 +162,7 @@ def _accounts(
     return Output({"rejects": tables.rejects(rejects)} if rejects else {}, tally)
 
 
-def _failure(error: Exception, set_id: str, method: str | None = None) -> Reject:
+def _failure(error: BaseException, set_id: str, method: str | None = None) -> Reject:
     if isinstance(error, SetTooLarge):
         return Reject(Reason.SET_TOO_LARGE, str(error), set_id, method=method)
     return Reject(Reason.METHOD_FAILED, f"{type(error).__name__}: {error}", set_id, method=method)

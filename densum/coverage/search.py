@@ -62,10 +62,10 @@ def search(batch: Batch, candidates: Candidates, budget: Budget) -> Bools:
         chosen[head[picked]] = True
         left -= total(owner[head], budget.cost[head] * picked, len(left)).astype(np.int64)
         uncovered[candidates.concepts[head[picked]].indices] = 0
+        picks = total(owner[head], picked, len(left))
         # A set that had to stop early goes back to the rest of its shortlist.
-        stopped_early = total(owner[head], picked, len(left)) >= _PICKS_A_SHORTLIST
-        queue = np.concatenate([head[~picked & stopped_early[owner[head]]], queue])
-        queue, tries = queue[(left >= typical_cost)[owner[queue]]], TRIES[:1]
+        queue = np.concatenate([head[~picked & (picks >= _PICKS_A_SHORTLIST)[owner[head]]], queue])
+        queue, tries = queue[((picks > 0) & (left >= typical_cost))[owner[queue]]], TRIES[:1]
     return chosen
 
 

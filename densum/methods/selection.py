@@ -12,6 +12,7 @@ from densum.text.batch import Batch
 from densum.text.vectors import Vectors
 
 _SLIGHT_WORDS = 8
+_WIDEST = 1000
 
 
 class Selection(NamedTuple):
@@ -33,8 +34,9 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
 
     left, chosen = budget.limit.copy(), np.zeros(len(batch), bool)
     skipped, last = np.zeros(len(left), bool), np.full(len(left), -1)
+    width = np.minimum(2 * budget.expected + 16, _WIDEST)
     while len(queue):
-        head, queue = split_queue(queue, owner, np.minimum(2 * budget.expected + 16, 1000))
+        head, queue = split_queue(queue, owner, width)
         shortlist = Shortlist(head, owner, repeats)
         cost, sets = budget.cost[head], shortlist.owner
         is_open = ~repeats.of_any(head, np.flatnonzero(chosen))
@@ -49,6 +51,7 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
             is_open &= ~(skipped[sets] & (slight[head] | (cost > left[sets])))
         # Whatever fits from far down the ranking is padding, so a skip ends the search at this shortlist.
         queue = queue[((left > 0) & ~skipped)[owner[queue]]]
+        width = np.minimum(2 * width, _WIDEST)
 
     sentences = np.flatnonzero(chosen)
     is_cut = (left < 0)[owner[sentences]] & (sentences == last[owner[sentences]])

@@ -30,6 +30,8 @@ from densum.text.lexicon import Kind, Tokens
 from densum.text.sentences import Sentences, plain_spaces
 from densum.text.words import Words
 
+_LINES_A_SENTENCE = 4
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -58,6 +60,7 @@ class Batch:
         settings = plan.settings
         documents = [document for one in sets for document in one.documents]
         set_of_document = owners(np.array([len(one.documents) for one in sets]))
+        _check_lines(sets, settings)
         languages = _languages(sets, settings)
         language_of_document = [languages[number] for number in set_of_document.tolist()]
         texts = [document.text for document in documents]
@@ -182,6 +185,14 @@ def _languages(sets: Sequence[CheckedSet], settings: Settings) -> list[str]:
     if settings.language != "auto":
         return [settings.language] * len(sets)
     return detection.detect([detection.sample([entry.text for entry in one.documents]) for one in sets])
+
+
+def _check_lines(sets: Sequence[CheckedSet], settings: Settings) -> None:
+    """A flood of tiny lines is refused before it is split, which is what would take the memory."""
+    most = _LINES_A_SENTENCE * settings.max_set_sentences
+    for one in (one for one in sets if one.size > most):
+        if (lines := sum(entry.text.count("\n") for entry in one.documents)) > most:
+            raise SetTooLarge(lines, "max_set_sentences", settings.max_set_sentences, "lines")
 
 
 def _check_sizes(set_size: Ints, settings: Settings) -> None:
