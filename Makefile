@@ -4,7 +4,7 @@ LOCK ?= requirements.lock
 
 BIN := $(VENV)/bin
 UV := .tools/bin/uv
-INSTALL := $(UV) pip install --quiet --python $(BIN)/python --constraints $(LOCK)
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraints $(LOCK)
 
 .PHONY: help demo test test-cluster lint dist lock reproduce bench java
 .DELETE_ON_ERROR:

@@ -20,10 +20,10 @@ from densum.tally import Tally
 from densum.text.batch import Batch
 from densum.text.vectors import Vectors
 
-# A batch is large enough to hide the cost of each NumPy call, and small enough to stay in the cache.
-_BATCH_BYTES = 1_000_000
-_BATCH_SETS = 4_000
-_BATCH_PAIRS = 6_000_000
+# A batch is large enough to hide the cost of each NumPy call. A larger one is no faster.
+_BATCH_BYTES = 2_000_000
+_BATCH_SETS = 6_000
+_BATCH_PAIRS = 12_000_000
 
 
 class LeftOut(NamedTuple):
@@ -119,7 +119,7 @@ def _batches(sets: list[CheckedSet], plan: Plan) -> Iterator[Batch | LeftOut]:
 
 def _can_share_a_graph(batch: Batch) -> bool:
     implicit = batch.set_size > batch.settings.max_exact_sentences
-    return bool(implicit.all() or (not implicit.any() and (batch.set_size**2).sum() <= 3 * _BATCH_PAIRS))
+    return bool(implicit.all() or (not implicit.any() and (batch.set_size**2).sum() <= 2 * _BATCH_PAIRS))
 
 
 def _outputs(vectors: Vectors, method: str, failures: list[Reject]) -> Iterator[Output]:

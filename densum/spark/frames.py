@@ -59,11 +59,8 @@ def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, *
         )
     elif plan.settings.queries:
         asked = reading.read_queries(spark, plan.settings.queries, plan.settings).records
-    size = _estimated_size(dataframe)
-    plan = pipeline.with_boilerplate(plan, records, size)
-    stored = pipeline.outputs(pipeline.shuffled(records, asked, size, plan), plan).persist(
-        StorageLevel.DISK_ONLY
-    )
+    rows, plan = pipeline.prepared(records, asked, reading.estimated_size(dataframe), plan)
+    stored = pipeline.outputs(rows, plan).persist(StorageLevel.DISK_ONLY)
     frames = {
         name: spark.createDataFrame(stored.flatMap(partial(_rows, name)), _struct(schema), verifySchema=False)
         for name, schema in SCHEMAS.items()
@@ -73,12 +70,6 @@ def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, *
 
 def _set_column(queries: DataFrame, plan: Plan) -> str:
     return plan.settings.set_column if plan.settings.set_column in queries.columns else "set_id"
-
-
-def _estimated_size(dataframe: DataFrame) -> int | None:
-    """Spark's estimate, unless it is none (the largest long) or the wild product that a join gets."""
-    size = int(str(dataframe._jdf.queryExecution().optimizedPlan().stats().sizeInBytes()))
-    return size if size < 2**40 else None
 
 
 def _rows(table: str, output: Output) -> Iterator[tuple[Any, ...]]:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 from pyspark.sql import SparkSession
@@ -16,6 +17,7 @@ from densum.manifest import BOILERPLATE, MANIFEST, parse_manifest, without_passw
 from densum.methods.registry import chosen_methods
 from densum.plan import Plan
 from densum.schemas import SCHEMAS
+from densum.settings import Settings
 from densum.spark import pipeline, publishing, reading, writing
 from densum.spark.counting import Counted
 from densum.spark.filesystem import HadoopPath
@@ -30,9 +32,9 @@ _INCIDENTAL = ("overwrite", "partitions", "allow_empty", "max_failure_rate")
 
 def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> None:
     started, settings = time.time(), plan.settings
+    pipeline.warm_up(spark.sparkContext)
     target = HadoopPath.of(spark, output)
-    documents = reading.read_documents(spark, inputs, settings)
-    queries = reading.read_queries(spark, settings.queries, settings) if settings.queries else None
+    documents, queries = step(spark, "reading", partial(_read, spark, inputs, settings), announce=False)
     sources = [documents, *([queries] if queries else [])]
     publishing.recover(target)
     publishing.check_target(
@@ -63,6 +65,13 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
     say(closing.lines(manifest, str(target)))
 
 
+def _read(
+    spark: SparkSession, inputs: Sequence[str], settings: Settings
+) -> tuple[reading.Input, reading.Input | None]:
+    documents = reading.read_documents(spark, inputs, settings)
+    return documents, reading.read_queries(spark, settings.queries, settings) if settings.queries else None
+
+
 def _summarize(
     spark: SparkSession,
     documents: reading.Input,
@@ -70,11 +79,8 @@ def _summarize(
     plan: Plan,
     staging: publishing.Staging,
 ) -> tuple[Plan, Tally]:
-    records, size = documents.records, documents.size
-    plan = step(spark, "sampling for boilerplate", lambda: pipeline.with_boilerplate(plan, records, size))
-    rows = step(
-        spark, "grouping by set", lambda: pipeline.shuffled(records, queries and queries.records, size, plan)
-    )
+    prepare = partial(pipeline.prepared, documents.records, queries and queries.records, documents.size, plan)
+    rows, plan = step(spark, "grouping by set", prepare)
     counted = Counted(pipeline.outputs(rows, plan))
     step(
         spark,

@@ -8,6 +8,7 @@ from pyspark.sql import DataFrame, DataFrameReader, SparkSession
 
 from densum.errors import DensumError
 from densum.formats.folders import Entry, local_roots, walk
+from densum.spark.filesystem import locate
 
 _LOCAL = "file:"
 _STATUS = re.compile(r"(?s)\{path=(.*?); isDirectory=false; length=(\d+);.*? modification_time=(\d+)")
@@ -15,7 +16,7 @@ _STATUS = re.compile(r"(?s)\{path=(.*?); isDirectory=false; length=(\d+);.*? mod
 
 def expand(spark: SparkSession, pattern: str, allow_empty: bool) -> list[str]:
     """The qualified path if it exists, and otherwise its matches as a glob."""
-    system, path = _locate(spark, pattern)
+    system, path = locate(spark, pattern)
     if (uri := path.toString()).startswith(_LOCAL):
         roots = [_LOCAL + root for root in local_roots(uri.removeprefix(_LOCAL))]
     elif system.exists(path):
@@ -34,7 +35,7 @@ def entries(spark: SparkSession, root: str) -> Iterator[Entry]:
         for entry in walk(root.removeprefix(_LOCAL)):
             yield entry._replace(path=_LOCAL + entry.path, root=root)
         return
-    system, path = _locate(spark, root)
+    system, path = locate(spark, root)
     statuses = _hadoop(spark).util.functional.RemoteIterators.toList(system.listFiles(path, True))
     found = _STATUS.findall(statuses.toString())
     if len(found) != statuses.size() or not all(name.startswith(root) for name, _, _ in found):
@@ -49,7 +50,7 @@ def unreachable(path: str) -> bool:
 
 
 def head(spark: SparkSession, uri: str, size: int) -> bytes:
-    system, path = _locate(spark, uri)
+    system, path = locate(spark, uri)
     stream = system.open(path)
     try:
         return bytes(stream.readNBytes(size))
@@ -70,15 +71,6 @@ def session_with(spark: SparkSession, properties: Mapping[str, str]) -> SparkSes
     for key, value in properties.items():
         session.conf.set(key, value)
     return session
-
-
-def _locate(spark: SparkSession, name: str) -> tuple[Any, Any]:
-    if not name:
-        raise DensumError("an input's path is empty")
-    # Without the "./", Hadoop would take what comes before a colon for a scheme.
-    path = _hadoop(spark).fs.Path(name if re.match(r"/|[\w+.-]+:/", name) else f"./{name}")
-    system = path.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
-    return system, system.makeQualified(path)
 
 
 def _hadoop(spark: SparkSession) -> Any:

@@ -1,20 +1,46 @@
 """From records to results: the shuffle and the three stages, for the job and for `densum.spark.summarize`."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from threading import Thread
 
-from pyspark import RDD
+from pyspark import RDD, SparkContext
 from pyspark.sql import DataFrame, Row
 
-from densum import stages
+from densum import api, stages
 from densum.plan import Plan
 from densum.spark import grouping, sampling
 
 
-def with_boilerplate(plan: Plan, records: DataFrame, size: int | None) -> Plan:
+def warm_up(context: SparkContext) -> None:
+    """Start local mode's Python workers now, while the JVM is loading its classes on one core."""
+
+    def start_workers() -> None:
+        with suppress(Exception):  # Whatever is wrong, the job itself will say.
+            context.setJobDescription("densum: starting workers")
+            cores = context.defaultParallelism
+            context.parallelize(["Any text loads the libraries."] * cores, cores).foreach(api.summarize)
+
+    if context.master.startswith("local"):
+        Thread(target=start_workers, daemon=True).start()
+
+
+def prepared(
+    records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan
+) -> "tuple[RDD[Row], Plan]":
+    """The shuffled rows, and the plan with the boilerplate that was learned meanwhile."""
     if not sampling.learns_boilerplate(plan.settings):
-        return plan
-    return replace(plan, boilerplate=sampling.learn_boilerplate(records, size, plan.settings))
+        return shuffled(records, queries, size, plan), plan
+    context = records.sparkSession.sparkContext
+    # The thread joins the caller's job group, so that it is named and cancelled with it.
+    group = [
+        context.getLocalProperty(key) or "densum" for key in ("spark.jobGroup.id", "spark.job.description")
+    ]
+    with ThreadPoolExecutor(1, initializer=context.setJobGroup, initargs=(group[0], group[1])) as pool:
+        learned = pool.submit(sampling.learn_boilerplate, records, size, plan.settings)
+        return shuffled(records, queries, size, plan), replace(plan, boilerplate=learned.result())
 
 
 def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan) -> "RDD[Row]":

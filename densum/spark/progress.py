@@ -22,7 +22,14 @@ _CANCEL_SECONDS = 20
 _BAR_WIDTH = 24
 
 
-def step(spark: SparkSession, name: str, work: Callable[[], T], note: Callable[[], str] = str) -> T:
+def step(
+    spark: SparkSession,
+    name: str,
+    work: Callable[[], T],
+    note: Callable[[], str] = str,
+    *,
+    announce: bool = True,
+) -> T:
     """Do some Spark work under a name, showing its progress and a note. An interruption cancels it."""
     context, result = spark.sparkContext, Future[T]()
 
@@ -33,6 +40,8 @@ def step(spark: SparkSession, name: str, work: Callable[[], T], note: Callable[[
         except BaseException as error:
             result.set_exception(error)
 
+    if announce and not _on_terminal():
+        say(f"{name.capitalize()}...")
     # The work waits on the JVM in a thread, which leaves this one free for signals.
     Thread(target=run, daemon=True).start()
     try:
@@ -42,6 +51,10 @@ def step(spark: SparkSession, name: str, work: Callable[[], T], note: Callable[[
             _cancel(context, name, result)
         raise
     return result.result()
+
+
+def _on_terminal() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def _cancel(context: SparkContext, group: str, result: Future[T]) -> None:
@@ -54,9 +67,7 @@ def _cancel(context: SparkContext, group: str, result: Future[T]) -> None:
 
 def _watch(context: SparkContext, name: str, result: Future[T], note: Callable[[], str]) -> None:
     started, title = time.monotonic(), name.capitalize()
-    on_terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-    if not on_terminal:
-        say(f"{title}...")
+    on_terminal = _on_terminal()
     try:
         while wait([result], timeout=0.5 if on_terminal else _LOG_SECONDS).not_done:
             done, tasks = _tasks(context, name)

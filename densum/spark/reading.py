@@ -67,6 +67,12 @@ def to_records(frame: DataFrame, settings: Settings) -> DataFrame:
     return combined([part], settings)
 
 
+def estimated_size(frame: DataFrame) -> int | None:
+    """Spark's estimate in bytes, unless it is its "unknown" or the wild product that a join gets."""
+    size = int(str(frame._jdf.queryExecution().optimizedPlan().stats().sizeInBytes()))
+    return size if size < 2**44 else None
+
+
 def _for_lookup(settings: Settings) -> Settings:
     return Settings(set_column=settings.set_column, encoding=settings.encoding)
 
@@ -83,8 +89,7 @@ def _read_tables(spark: SparkSession, names: Sequence[str], settings: Settings) 
         parts.append(table_part(frame, Columns.of(Content.DOCUMENTS, settings), F.lit(name)))
         check_columns(parts[-1].found, Content.DOCUMENTS, settings)
         paths += [unquote(path) for path in frame.inputFiles()]
-        estimate = int(str(frame._jdf.queryExecution().optimizedPlan().stats().sizeInBytes()))
-        size += estimate if estimate < 2**50 else 0  # Spark's way of saying "unknown" is a huge number.
+        size += estimated_size(frame) or 0
     roots = sorted({_layout(re.sub("^file:/+", "file:/", path))[0] for path in paths})
     return Input(combined(parts, settings), size * _COMPRESSION, len(paths), None, roots)
 

@@ -28,6 +28,9 @@ _LOCAL_ENVIRONMENT = {
 }
 _PROPERTIES = {
     "spark.ui.showConsoleProgress": "false",
+    # The plans are trivial and the rows few, so compiling them costs more than it saves.
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.artifact.isolation.enabled": "false",  # It is for servers, and slows every class lookup.
     # A batch of whole documents must fit beside the shuffle in a small heap.
     "spark.sql.parquet.columnarReaderBatchSize": "512",
     "spark.sql.orc.columnarReaderBatchSize": "512",
@@ -61,7 +64,8 @@ def spark_session(name: str) -> Iterator[SparkSession]:
         with _signals_deferred():
             spark = SparkSession.builder.config(conf=conf).getOrCreate()
             cleanup.callback(_stop, spark)
-        yield spark
+        with _plain_errors():  # Again, since an error's text can be had only while the JVM lives.
+            yield spark
 
 
 def _stop(spark: SparkSession) -> None:

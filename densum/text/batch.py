@@ -7,18 +7,19 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from densum.arrays import (
     Array,
     Bools,
     Floats,
     Ints,
+    from_bytes,
     number_pairs,
     owners,
     place_in_group,
     size,
     to_arrow,
+    to_bytes,
     total,
 )
 from densum.errors import SetTooLarge
@@ -178,7 +179,11 @@ class Batch:
 
 
 def single_spaced(texts: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(texts, "  +", " ")
+    """Texts that have no space at either end, with each run of spaces made one."""
+    data, edges = to_bytes(texts)
+    is_space = data == ord(" ")
+    extra = np.flatnonzero(is_space[1:] & is_space[:-1])
+    return from_bytes(np.delete(data, extra), edges - np.searchsorted(extra, edges))
 
 
 def _languages(sets: Sequence[CheckedSet], settings: Settings) -> list[str]:

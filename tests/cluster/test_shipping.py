@@ -23,7 +23,7 @@ def test_the_archive_gives_bare_executors_all_they_need(cluster, local_result, r
     done = cluster.submit(SAMPLE, "--output", tmp_path / "run", conf=shipped)
     assert done.returncode == 0, done.stdout
     assert result_of(tmp_path / "run") == local_result
-    own = ("Sampling", "Grouping", "Summarizing", "Wrote", "Sentences", "Slowest")
+    own = ("Reading", "Grouping", "Summarizing", "Wrote", "Sentences", "Slowest")
     noise = [line for line in done.stdout.splitlines() if not line.startswith(own)]
     assert [
         line for line in noise if not line.startswith("WARNING: ")
