@@ -1,60 +1,82 @@
 """Obeying a query.
 
 The training queries only name their set's topic, so the model all but ignores them, and for such a query
-that is right: insisting on its words makes a worse summary. So the pull of a query grows with how badly the
-general summary would serve it.
+that is right: insisting on its words makes a worse summary. So a query pulls only if it asks for something
+else: it does not name the topic, or beside the topic it names a minor theme.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Floats, divide, largest, place_in_group, total
+from densum.arrays import Floats, divide, largest, total
 from densum.coverage.concepts import Vocabulary
 from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
-_BEST_MATCHES = 5
+# The ranges over which a judgement turns: two of a word's prominence, and two of a theme's share.
+_MINOR, _TOPIC = (0.08, 0.16), (0.4, 0.7)
+_SHARE_OF_MINOR_WORDS, _SHARE_OF_QUERY = (0.55, 0.65), (0.24, 0.32)
+
+_TOPIC_AGAINST_THEME = 0.05
 _EXPANSION = 0.3
-_FULL_PULL = 3.0
-# The ranges over which the pull fades out, and fades in.
-_SERVED = (0.15, 0.36)
-_COHERENT = (0.3, 0.55)
-_QUERY_WORDS_WEIGHT = 3.0  # About that of one good sentence.
+# About the weight of one good sentence, shared among the query's words; and again among a theme's.
+_BONUS = 3.0
 
 
-def focus(vectors: Vectors, general_value: Floats) -> Floats:
-    """A factor from 0 to 1 for each sentence; 1 throughout a set in which nothing matches a query."""
-    batch, owner, unit = vectors.batch, vectors.batch.set_of_sentence, vectors.unit
-    sets = len(batch.sets)
+class Focus(NamedTuple):
+    factor_of_sentence: Floats  # From 0 to 1; 1 throughout a set in which nothing matches a query.
+    bonus_of_word: Floats  # So that a summary touches on each word of a query even when nothing pulls.
+
+
+def focus(vectors: Vectors, vocabulary: Vocabulary, general_value: Floats) -> Focus:
+    batch, words = vectors.batch, vocabulary.words
+    owner, sets = batch.set_of_sentence, len(batch.sets)
+    asked, prominence = _asked(vocabulary), _prominence(vocabulary, general_value)
+    minor = asked * np.interp(prominence, _MINOR, (1, 0))
+    asked_in_set, minor_in_set = total(words.owner, asked, sets), total(words.owner, minor, sets)
+
+    # Minor words that meet in a sentence are a theme. Those that never do list aspects of the whole set.
+    meeting = largest(owner, words.holders.T @ minor, sets)
+    has_theme = np.interp(divide(meeting, minor_in_set), _SHARE_OF_MINOR_WORDS, (0, 1))
+    asks_for_theme = has_theme * np.interp(divide(meeting, asked_in_set), _SHARE_OF_QUERY, (0, 1))
+    names_topic = np.interp(largest(words.owner, asked * prominence, sets), _TOPIC, (0, 1))
+    pull = (np.maximum(asks_for_theme, 1 - names_topic) * (asked_in_set > 0))[owner]
+
+    to_match = minor + asked * np.interp(names_topic, (0, 1), (1, _TOPIC_AGAINST_THEME))[words.owner]
+    on_query = np.minimum(2 * _relevance(vectors, vocabulary, to_match) + 1e-3, 1) ** 3
+    bonus = divide(asked, asked_in_set[words.owner]) + minor * (has_theme / minor_in_set.clip(1))[words.owner]
+    return Focus(1 - pull + pull * on_query, _BONUS * bonus)
+
+
+def _asked(vocabulary: Vocabulary) -> Floats:
+    """1 for each word of its set's query. The likes of "describe" count only if there is nothing else."""
+    batch, owner, sets = vocabulary.batch, vocabulary.words.owner, len(vocabulary.batch.sets)
+    telling, any_word = (
+        vocabulary.texts_holding(batch.query_words.without(kind), np.arange(sets))[0]
+        for kind in (Kind.STOP | Kind.REQUEST, Kind.STOP)
+    )
+    return np.where(total(owner, telling, sets)[owner] > 0, telling, any_word).astype(np.float64)
+
+
+def _prominence(vocabulary: Vocabulary, value_of_sentence: Floats) -> Floats:
+    """How many good sentences and documents hold each word; 1 for its set's foremost."""
+    batch, words = vocabulary.batch, vocabulary.words
+    is_term = batch.words.kind[words.first_word] & int(Kind.STOP) == 0
+    # One sentence is not counted, or no word of a small set could be minor.
+    sentences, documents = np.diff(words.holders.indptr) - 1, words.first_holders.sum(axis=1)
+    worth = is_term * words.mean(value_of_sentence) * sentences * np.sqrt(documents)
+    return divide(worth, largest(words.owner, worth, len(batch.sets))[words.owner])
+
+
+def _relevance(vectors: Vectors, vocabulary: Vocabulary, weight_of_word: Floats) -> Floats:
+    """From 0 to 1: whether a sentence holds the words, and whether it is like the sentences that do."""
+    batch, words, unit = vectors.batch, vocabulary.words, vectors.unit
 
     def against_best(values: Floats) -> Floats:
-        return divide(values, largest(owner, values, sets)[owner])
+        return divide(values, largest(batch.set_of_sentence, values, len(batch.sets))[batch.set_of_sentence])
 
-    def mean(values: Floats, weights: Floats) -> Floats:
-        return divide(batch.sum_by_set(values * weights), batch.sum_by_set(weights))
-
-    # The rare words of a query say what it is about; the common ones only name the set.
-    asked = (vectors.query_weights > 0) * np.where(vectors.terms_are(Kind.REQUEST), 0.01, 1)
-    weight_of_term = asked * vectors.rarity**2
-    held = vectors.boolean @ weight_of_term
-    match = against_best(held)
+    rarity = np.log1p(batch.set_size[words.owner] / np.diff(words.holders.indptr))
+    match = against_best(words.holders.T @ (weight_of_word * rarity))
     like_the_matches = against_best(unit @ (vectors.rarity * (unit.T @ match**2)))
-    relevance = (1 - _EXPANSION) * match + _EXPANSION * like_the_matches
-
-    is_best_match = np.zeros(len(batch))
-    is_best_match[np.lexsort((-match, owner))[place_in_group(owner) < _BEST_MATCHES]] = 1
-    served = divide(mean(match, against_best(general_value) ** 4), mean(match, is_best_match * match))
-    # No one sentence holds much of a long query, however well it serves it.
-    served *= np.maximum(total(vectors.set_of_term, asked, sets) / 2, 1) ** 0.45
-    # A query whose words never meet lists aspects of the whole set; it does not pick out a theme.
-    coherence = divide(largest(owner, held, sets), total(vectors.set_of_term, weight_of_term, sets))
-    pull = _FULL_PULL * np.interp(served, _SERVED, (1, 0)) * np.interp(coherence, _COHERENT, (0, 1))
-    factor: Floats = np.minimum(2 * relevance + 1e-3, 1) ** pull[owner]
-    return factor
-
-
-def query_bonus(vocabulary: Vocabulary) -> Floats:
-    """Weight added to the query's own words, so that a summary touches on each even when nothing pulls."""
-    words, batch = vocabulary.words, vocabulary.batch
-    asked = vocabulary.texts_holding(batch.query_words, np.arange(len(batch.sets)))[0] > 0
-    asked &= batch.words.kind[words.first_word] & int(Kind.STOP | Kind.REQUEST) == 0
-    return _QUERY_WORDS_WEIGHT * divide(asked, total(words.owner, asked, len(batch.sets))[words.owner])
+    return (1 - _EXPANSION) * match + _EXPANSION * like_the_matches

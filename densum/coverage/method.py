@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, vstack
 
 from densum.arrays import Floats, Ints, largest, opens_group, with_values
 from densum.coverage.features import Features
-from densum.coverage.focus import focus, query_bonus
+from densum.coverage.focus import focus
 from densum.coverage.model import chances, load_weights
 from densum.coverage.ordering import arranged
 from densum.coverage.readability import readability
@@ -37,8 +37,9 @@ def coverage(vectors: Vectors) -> tuple[Ranking, Selection]:
 
     wanted = 1.0 * ~is_scrap(vectors)
     if vectors.query_weights.any():
-        wanted *= focus(vectors, general_value=concepts @ weight * per_length)
-        weight[: len(words)] += query_bonus(vocabulary)
+        asked = focus(vectors, vocabulary, general_value=concepts @ weight * per_length)
+        wanted *= asked.factor_of_sentence
+        weight[: len(words)] += asked.bonus_of_word
     reads = readability(batch)
     ranking = Ranking(owner, concepts @ weight * per_length * wanted * reads.alone)
 

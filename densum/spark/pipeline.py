@@ -21,9 +21,9 @@ def warm_up(context: SparkContext) -> None:
         with suppress(Exception):  # Whatever is wrong, the job itself will say.
             context.setJobDescription("densum: starting workers")
             cores = context.defaultParallelism
-            context.parallelize(["Any text loads the libraries."] * cores, cores).foreach(api.summarize)
+            context.parallelize(["Any text loads the libraries."] * cores, cores).map(api.summarize).count()
 
-    if context.master.startswith("local"):
+    if str(context.master).startswith("local"):
         Thread(target=start_workers, daemon=True).start()
 
 

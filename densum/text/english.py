@@ -40,7 +40,8 @@ STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | NEGATIONS
 REQUESTS = _words("""
     describe discuss explain include including identify detail details provide give list note trace track
     summarize summarise summary information regarding concerning related relating involved mention mentioned
-    happened happen specify outline various specific
+    happened happen specify outline various specific know known far latest think thoughts opinions learn
+    learned anything everything please reported come comes came go goes went get gets got
 """)
 
 # First words that need the sentence before them.

@@ -77,6 +77,10 @@ class Tokens:
         """With the other's numbers for stems, and -1 for a stem that it lacks."""
         return replace(self, checksums=other.checksums, stem=find(self.checksums, other.checksums)[self.stem])
 
+    def without(self, kind: Kind) -> Self:
+        """With -1 for the stems of a kind's words, which then match nothing."""
+        return replace(self, stem=np.where(self.are(kind), -1, self.stem))
+
     def within(self, kept: Bools) -> Self:
         """The words of the kept owners, which are numbered anew."""
         if kept.all():

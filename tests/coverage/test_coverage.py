@@ -88,6 +88,7 @@ def test_one_document_is_summarized_in_its_own_order():
     [
         ("harbour-storm", "insurance", "insur"),
         ("harbour-storm", "power cuts after the storm", "power"),
+        ("harbour-storm", "What is known about oysters and the storm?", "oyster"),
         ("kettle-reviews", "lid", "lid"),
         ("orchard-blight", "Where did the saplings come from?", "sapling"),
     ],
@@ -98,6 +99,11 @@ def test_a_query_on_a_minor_theme_is_obeyed(name, query, theme):
     assert summary.text != densum.summarize(SETS[name], sentences=2).text
 
 
+def test_one_minor_word_in_a_long_title_gets_a_sentence():
+    assert "oyster" not in densum.summarize(STORM, query="the Port Ellery storm").text.lower()
+    assert "oyster" in densum.summarize(STORM, query="oysters and the Port Ellery storm").text.lower()
+
+
 def test_a_sentence_budget_does_not_favour_the_longest():
     reviews = ["The battery lasts all day."] * 2 + ["Battery lasts all day.", "The battery lasts well."]
     rambling = "I got this for a trip and the battery lasts all day, though my aunt had wanted a red one."
@@ -106,7 +112,8 @@ def test_a_sentence_budget_does_not_favour_the_longest():
 
 class TestWeights:
     @pytest.fixture(scope="class")
-    def training(self):
+    @staticmethod
+    def training():
         settings = Settings()
         return Training(checked(SETS, settings), REFERENCES, Plan.of(settings))
 
