@@ -14,9 +14,10 @@ from densum.coverage.concepts import Vocabulary
 from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
-# The ranges over which a judgement turns: two of a word's prominence, and two of a theme's share.
+# The ranges over which a judgement turns: in a word's prominence, a theme's share, sentences and words.
 _MINOR, _TOPIC = (0.08, 0.16), (0.4, 0.7)
 _SHARE_OF_MINOR_WORDS, _SHARE_OF_QUERY = (0.55, 0.65), (0.24, 0.32)
+_SMALL_SET, _LONG_QUERY = (60, 120), (5, 7)
 
 _TOPIC_AGAINST_THEME = 0.05
 _EXPANSION = 0.3
@@ -33,12 +34,15 @@ def focus(vectors: Vectors, vocabulary: Vocabulary, general_value: Floats) -> Fo
     batch, words = vectors.batch, vocabulary.words
     owner, sets = batch.set_of_sentence, len(batch.sets)
     asked, prominence = _asked(vocabulary), _prominence(vocabulary, general_value)
-    minor = asked * np.interp(prominence, _MINOR, (1, 0))
+    # In a small set even a passing theme takes a good share of the sentences.
+    smallness = np.interp(batch.set_size, _SMALL_SET, (3, 1))[words.owner]
+    minor = asked * np.interp(prominence / smallness, _MINOR, (1, 0))
     asked_in_set, minor_in_set = total(words.owner, asked, sets), total(words.owner, minor, sets)
 
     # Minor words that meet in a sentence are a theme. Those that never do list aspects of the whole set.
     meeting = largest(owner, words.holders.T @ minor, sets)
     has_theme = np.interp(divide(meeting, minor_in_set), _SHARE_OF_MINOR_WORDS, (0, 1))
+    has_theme *= np.interp(asked_in_set, _LONG_QUERY, (1, 0))
     asks_for_theme = has_theme * np.interp(divide(meeting, asked_in_set), _SHARE_OF_QUERY, (0, 1))
     names_topic = np.interp(largest(words.owner, asked * prominence, sets), _TOPIC, (0, 1))
     pull = (np.maximum(asks_for_theme, 1 - names_topic) * (asked_in_set > 0))[owner]
