@@ -15,11 +15,12 @@ from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
 # The ranges over which a judgement turns: in a word's prominence, a theme's share, sentences and words.
-_MINOR, _TOPIC = (0.08, 0.16), (0.4, 0.7)
+_MINOR, _TOPIC = (0.06, 0.12), (0.4, 0.7)
 _SHARE_OF_MINOR_WORDS, _SHARE_OF_QUERY = (0.55, 0.65), (0.24, 0.32)
-_SMALL_SET, _LONG_QUERY = (60, 120), (5, 7)
+_SMALL_SET, _LONG_QUERY = (60, 90), (5, 7)
 
 _TOPIC_AGAINST_THEME = 0.05
+_PULL_OF_ONE_WORD = 0.85
 _EXPANSION = 0.3
 # About the weight of one good sentence, shared among the query's words; and again among a theme's.
 _BONUS = 3.0
@@ -35,7 +36,7 @@ def focus(vectors: Vectors, vocabulary: Vocabulary, general_value: Floats) -> Fo
     owner, sets = batch.set_of_sentence, len(batch.sets)
     asked, prominence = _asked(vocabulary), _prominence(vocabulary, general_value)
     # In a small set even a passing theme takes a good share of the sentences.
-    smallness = np.interp(batch.set_size, _SMALL_SET, (3, 1))[words.owner]
+    smallness = np.interp(batch.set_size, _SMALL_SET, (4, 1))[words.owner]
     minor = asked * np.interp(prominence / smallness, _MINOR, (1, 0))
     asked_in_set, minor_in_set = total(words.owner, asked, sets), total(words.owner, minor, sets)
 
@@ -44,6 +45,8 @@ def focus(vectors: Vectors, vocabulary: Vocabulary, general_value: Floats) -> Fo
     has_theme = np.interp(divide(meeting, minor_in_set), _SHARE_OF_MINOR_WORDS, (0, 1))
     has_theme *= np.interp(asked_in_set, _LONG_QUERY, (1, 0))
     asks_for_theme = has_theme * np.interp(divide(meeting, asked_in_set), _SHARE_OF_QUERY, (0, 1))
+    # One word may be an accident of wording, so the topic still fills what it leaves of the budget.
+    asks_for_theme *= np.interp(meeting, (1, 1.5), (_PULL_OF_ONE_WORD, 1))
     names_topic = np.interp(largest(words.owner, asked * prominence, sets), _TOPIC, (0, 1))
     pull = (np.maximum(asks_for_theme, 1 - names_topic) * (asked_in_set > 0))[owner]
 
