@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import pyarrow as pa
 
 from densum import tables
+from densum.arrays import keep_freed_memory
 from densum.documents import Reason, Reject
 from densum.errors import SetTooLarge
 from densum.intake import CheckedSet
@@ -48,6 +49,7 @@ Item: TypeAlias = CheckedSet | Reject
 
 def tokenize(items: Iterable[Item], plan: Plan) -> Iterator[Batch | LeftOut]:
     """Gather sets into batches, and find their languages, sentences and words."""
+    keep_freed_memory()
     for group in _groups(items):
         sets = [item for item in group if isinstance(item, CheckedSet)]
         records = [item for item in group if isinstance(item, Reject)]

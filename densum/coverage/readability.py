@@ -87,8 +87,7 @@ def readability(batch: Batch) -> Readability:
             np.where(is_terse, np.where(follows & ~is_repeated, _POOR, 1), _RUINED),
         ),
         (
-            (matches(texts, _UNNAMED_SPEAKER) | matches(texts, f"{_ONLY_A_QUOTATION}|{_EARLY_PRONOUN}"))
-            & follows,
+            matches(texts, f"{_UNNAMED_SPEAKER}|{_ONLY_A_QUOTATION}|{_EARLY_PRONOUN}") & follows,
             _POOR,
         ),
     ):

@@ -44,11 +44,8 @@ class Words:
 
     @classmethod
     def of(cls, texts: pa.Array) -> Self:
-        """Split texts whose white space is all ASCII."""
-        split = pc.ascii_split_whitespace(texts)
-        encoded = pc.dictionary_encode(split.flatten())
-        tokens, token_of_item = encoded.dictionary, from_arrow(encoded.indices).astype(np.int64)
-        item_edges = from_arrow(split.offsets)
+        """Split texts whose white space is all spaces and line feeds."""
+        tokens, token_of_item, item_edges = _tokens(texts)
 
         folded, length_of_token = _fold(tokens)
         forms, form_of_part, parts_of_token = _parts(folded)
@@ -79,6 +76,19 @@ def word_ends(token: str) -> list[int]:
         ends[-1] += len(piece)
         after_word = after_word or piece[0].isalnum()
     return ends
+
+
+def _tokens(texts: pa.Array) -> tuple[pa.Array, Ints, Ints]:
+    """The distinct runs between white space, the token of each run, and the bounds of each text's runs."""
+    data, text_edges = to_bytes(texts)
+    # A run keeps the space after it until the runs are distinct, so that the text need not be copied.
+    is_edge = np.empty(len(data) + 1, bool)
+    is_edge[1:] = (data == ord(" ")) | (data == ord("\n"))
+    is_edge[text_edges] = True
+    edges = np.flatnonzero(is_edge)
+    encoded = pc.dictionary_encode(from_bytes(data, edges))
+    tokens = pc.ascii_rtrim_whitespace(encoded.dictionary)
+    return tokens, from_arrow(encoded.indices).astype(np.int64), np.searchsorted(edges, text_edges)
 
 
 def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
