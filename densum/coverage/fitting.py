@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
 
 from densum.arrays import Bools, Floats, Ints, owners, place_in_group, size
 from densum.coverage.concepts import Concepts
@@ -70,7 +71,7 @@ class Lessons:
 
 
 def _fit(parts: list[Examples], used_sets: Bools, without: Collection[str]) -> dict[str, float]:
-    """Ridge logistic regression by Newton's method, on standardized features."""
+    """A coefficient for each feature, which is standardized for the fit."""
     features, share, count, length, set_number = (
         np.concatenate(column) for column in list(zip(*parts, strict=True))[1:]
     )
@@ -84,17 +85,26 @@ def _fit(parts: list[Examples], used_sets: Bools, without: Collection[str]) -> d
     mean, scale = table.mean(axis=0), np.where(table.std(axis=0) > 1e-6, table.std(axis=0), 1)
     mean[0] = 0  # The bias.
     table = (table - mean) / scale
-    ridge = np.diag([1e-3] + [_RIDGE] * (table.shape[1] - 1))
-
-    theta = np.zeros(table.shape[1])
-    for _ in range(50):
-        chance = logistic(table @ theta)
-        curvature = (table.T * (count * chance * (1 - chance))) @ table + ridge
-        step = np.linalg.solve(curvature, table.T @ (count * (chance - share)) + ridge @ theta)
-        theta -= step / max(1, np.abs(step).max() / 2)
-        if np.abs(step).max() < 1e-7:
-            break
+    theta = _regress(table, share, count)
     coefficients = (theta / scale)[:-1]
     coefficients[0] -= coefficients @ mean[:-1]
     names = [name for name in parts[0].names if name not in without]
     return {name: round(float(value), 4) + 0.0 for name, value in zip(names, coefficients, strict=True)}
+
+
+def _regress(table: Floats, share: Floats, count: Floats) -> Floats:
+    """Ridge logistic regression. The first column is the bias, which is left almost free."""
+    ridge = np.array([1e-3] + [_RIDGE] * (table.shape[1] - 1))
+
+    def loss_and_slope(theta: Floats) -> tuple[float, Floats]:
+        logit = table @ theta
+        loss = count @ (np.logaddexp(0, logit) - share * logit) + ridge @ theta**2 / 2
+        return float(loss), table.T @ (count * (logistic(logit) - share)) + ridge * theta
+
+    def curvature(theta: Floats) -> Floats:
+        chance = logistic(table @ theta)
+        second: Floats = (table.T * (count * chance * (1 - chance))) @ table + np.diag(ridge)
+        return second
+
+    theta: Floats = minimize(loss_and_slope, 0 * ridge, method="trust-exact", jac=True, hess=curvature).x
+    return theta
