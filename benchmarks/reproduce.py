@@ -10,25 +10,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 
-from benchmarks import corpora
+from benchmarks.ablation import ablation
 from benchmarks.markdown import print_table
-from densum.arrays import Array
-from densum.coverage.features import against_mean, sentence_measures
-from densum.documents import DocumentSet
-from densum.evaluation.statistics import interval
-from densum.evaluation.training import Training
-from densum.intake import check
-from densum.methods.registry import METHODS
 from densum.plan import Plan
 from densum.settings import Settings
 from densum.spark import evaluate, job
 from densum.spark.session import spark_session
-from densum.text.vectors import Vectors
 
 Rows = Iterator[Sequence[object]]
 CONF = Path(__file__).parent.parent / "conf"
@@ -49,13 +40,6 @@ BUDGETS = {
 } | {f"multiling_{language}": {"words": 250} for language in LANGUAGES}  # fmt: skip
 QUERY_TASKS = ("duc2006", "duc2007", "tac2010")
 TRAINING = ("duc2002", "duc2003", "tac2009")
-PAPERS_FEATURES = ["densgsd", "dpsc"]
-ABLATIONS = {
-    "with the DensGSD score": ["dpsc"],
-    "with the DPSC score": ["densgsd"],
-    "without density across documents": [*PAPERS_FEATURES, "density_across_documents"],
-    "without the query's lift": [*PAPERS_FEATURES, "query_lift"],
-}
 DANGLING = re.compile(
     r"\W*(He|She|It|They|His|Her|Its|Their|This|That|These|Those|But|And|However|Also|So|Yet)\b"
 )
@@ -134,30 +118,6 @@ def flaws(results: dict[str, Result]) -> Rows:
             yield name, len(summaries), sum(bool(DANGLING.match(summary)) for summary in summaries), odd
 
 
-def ablation(folders: list[Path]) -> Rows:
-    settings, queries = Settings(queries="given"), corpora.read_queries(folders[-1])
-    sets = (DocumentSet(name, own, queries.get(name)) for name, own in corpora.read_sets(*folders).items())
-    with patch("densum.coverage.features.sentence_measures", with_the_papers_scores):
-        checked = [check(one, settings) for one in sets]
-        training = Training(checked, corpora.read_references(*folders), Plan(settings))
-        shipped = 100 * training.cross_validated(without=PAPERS_FEATURES)
-        yield "as shipped", f"{shipped.mean():.2f}", ""
-        for name, left_out in ABLATIONS.items():
-            scores = 100 * training.cross_validated(without=left_out)
-            yield (
-                name,
-                f"{scores.mean():.2f}",
-                "{:+.2f} ({:+.2f} to {:+.2f})".format(*interval(scores - shipped)),
-            )
-
-
-def with_the_papers_scores(vectors: Vectors) -> dict[str, Array]:
-    scores = {name: METHODS[name].run(vectors)[0].scores for name in PAPERS_FEATURES}
-    return sentence_measures(vectors) | {
-        name: against_mean(vectors.batch, own) for name, own in scores.items()
-    }
-
-
 def main(root: Path) -> None:
     if not any((root / name).is_dir() for name in (*PAPER, *BUDGETS)):
         sys.exit(f"{root} holds none of {', '.join(PAPER | BUDGETS)}")
@@ -181,7 +141,7 @@ def main(root: Path) -> None:
     )
     if all((root / name).is_dir() for name in TRAINING):
         print_table(
-            "Ablation", ["Features", "ROUGE-2", "Change"], ablation([root / name for name in TRAINING])
+            "Ablation", ["Features", "ROUGE-2", "Log loss"], ablation([root / name for name in TRAINING])
         )
 
 
