@@ -82,15 +82,17 @@ def place_in_group(group_of_item: Ints) -> Ints:
     return place
 
 
-def sort_stably(keys: Ints) -> Ints:
-    """The order that sorts keys, none of them negative."""
+def sort_stably(keys: Ints) -> tuple[Ints, Ints]:
+    """The keys, none of them negative, in order; and the place that each came from."""
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
-        return np.argsort(keys, kind="stable")
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
     # Sorting values is several times as fast as sorting places, so each key carries its own.
-    packed = keys.astype(np.int64, copy=False) << bits | np.arange(len(keys))
+    packed = keys.astype(np.int64, copy=False) << bits
+    packed |= np.arange(len(keys))
     packed.sort()
-    return packed & (1 << bits) - 1
+    return packed >> bits, packed & (1 << bits) - 1
 
 
 def number_pairs(left: Ints, right: Array) -> tuple[Ints, Ints]:

@@ -73,11 +73,10 @@ def _taking(places: Ints) -> Callable[[Floats], Floats]:
 
 def _of_words(vocabulary: Vocabulary) -> dict[str, Array]:
     words, tokens = vocabulary.words, vocabulary.batch.words
-    kind = tokens.kind[words.first_word]
     return {
         "uses": np.log(words.uses),
         "capitalized": total(words.feature_of_use, tokens.capitalized, len(words)) / words.uses,
-        **{name: kind & int(flag) != 0 for name, flag in _WORD_KINDS.items()},
+        **{name: vocabulary.kind_of_word & int(flag) != 0 for name, flag in _WORD_KINDS.items()},
     }
 
 
@@ -86,14 +85,15 @@ def sentence_measures(vectors: Vectors) -> dict[str, Array]:
     batch, graph = vectors.batch, implicit_graph(vectors)
     early = 1 / (1 + place_in_group(batch.document_of_sentence))
     elsewhere = graph.times(early) - all_pairs(vectors.within_documents)(early)
+    kinds = batch.words.kinds_of_owner(len(batch))
     return {
         "density_across_documents": against_mean(batch, elsewhere * (elsewhere > 1e-9)),
         "query_lift": _query_lift(vectors, graph),
         "sentence_length": np.log(batch.length),
         "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
-        "first_person": batch.count_words(Kind.PERSONAL) > 0,
-        "reported": batch.count_words(Kind.REPORTING) > 0,
-        "has_number": batch.count_words(Kind.NUMBER) > 0,
+        "first_person": kinds & int(Kind.PERSONAL) != 0,
+        "reported": kinds & int(Kind.REPORTING) != 0,
+        "has_number": kinds & int(Kind.NUMBER) != 0,
     }
 
 

@@ -44,11 +44,10 @@ class Lessons:
         tokens = batch.tokens_of([text for own in texts for text in own], set_of_text)
         holding = features.vocabulary.texts_holding(tokens, set_of_text)
         length = np.maximum(size(set_of_text[tokens.owner], len(texts)) / per_set, 1)
-        place_in_set = place_in_group(batch.set_of_sentence[batch.words.owner])
 
         def examples(groups: Iterable[Group], concepts: Concepts, held: Ints) -> Examples:
             is_plain = (held == 0) & (concepts.uses == 1)
-            rows = np.flatnonzero(~is_plain | (place_in_set[concepts.first_word] % _THINNING == 0))
+            rows = np.flatnonzero(~is_plain | (place_in_group(concepts.owner) % _THINNING == 0))
             columns = {
                 name: group.to_concepts(values.astype(np.float64))[rows]
                 for group in groups

@@ -69,7 +69,7 @@ def _asked(vocabulary: Vocabulary) -> Floats:
 def _prominence(vocabulary: Vocabulary, value_of_sentence: Floats) -> Floats:
     """How many good sentences and documents hold each word; 1 for its set's foremost."""
     batch, words = vocabulary.batch, vocabulary.words
-    is_term = batch.words.kind[words.first_word] & int(Kind.STOP) == 0
+    is_term = vocabulary.kind_of_word & int(Kind.STOP) == 0
     # One sentence is not counted, or no word of a small set could be minor.
     sentences, documents = np.diff(words.holders.indptr) - 1, words.first_holders.sum(axis=1)
     worth = is_term * words.mean(value_of_sentence) * sentences * np.sqrt(documents)

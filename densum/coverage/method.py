@@ -30,9 +30,9 @@ def coverage(vectors: Vectors) -> tuple[Ranking, Selection]:
     batch, budget, owner = vectors.batch, Budget(vectors.batch), vectors.batch.set_of_sentence
     features, model = Features(vectors), load_weights(batch.plan.weights)
     vocabulary = features.vocabulary
-    concepts = vstack([vocabulary.words.holders, vocabulary.pairs.holders], "csr").T.tocsr()
     words, pairs = chances(features.of_words(), model.words), chances(features.of_pairs(), model.pairs)
     weight = np.concatenate([_WORD_AGAINST_PAIR * words, pairs])
+    concepts = vstack([vocabulary.words.holders, vocabulary.pairs.holders], "csr").T.tocsr()
     per_length = batch.length**-LENGTH_POWER
 
     wanted = 1.0 * ~is_scrap(vectors)

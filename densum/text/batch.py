@@ -159,7 +159,8 @@ class Batch:
 
     def stem_key(self, owner: Ints, stem: Ints) -> Ints:
         """One number for a stem and what it belongs to; negative if either is unknown."""
-        key: Ints = np.where(stem < 0, -1, owner * len(self.words.checksums) + stem)
+        key: Ints = owner * len(self.words.checksums) + stem
+        key[stem < 0] = -1
         return key
 
     def tokens_of(self, texts: Sequence[str], set_of_text: Ints) -> Tokens:

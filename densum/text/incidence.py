@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Ints, opens_group, sort_stably
+from densum.arrays import Ints, opens_group, sort_stably, with_values
 
 
 class Incidence:
@@ -15,22 +15,28 @@ class Incidence:
     """
 
     def __init__(self, row_of_use: Ints, key_of_use: Ints, rows: int) -> None:
-        self._order = sort_stably(key_of_use)
-        key, row = key_of_use[self._order], row_of_use[self._order]
+        key, self._order = sort_stably(key_of_use)
+        row = row_of_use.astype(np.int32)[self._order]
         self._opens_feature = opens_group(key)
-        first = np.flatnonzero(self._opens_feature)
-        entries = np.flatnonzero(self._opens_feature | opens_group(row))
+        self._first = np.flatnonzero(self._opens_feature)
+        self._entries = np.flatnonzero(self._opens_feature | opens_group(row))
 
-        self.keys: Ints = key[first]
-        self.first_use: Ints = self._order[first]
-        self.uses: Ints = np.diff(first, append=len(key))
-        edges = np.append(np.flatnonzero(self._opens_feature[entries]), len(entries)).astype(np.int32)
-        counts = np.diff(entries, append=len(key)).astype(np.float64)
-        # A row for each feature, with its count in each row that holds it.
-        self.counts = csr_array((counts, row[entries].astype(np.int32), edges), (len(first), rows))
+        self.keys: Ints = key[self._first]
+        self.first_use: Ints = self._order[self._first]
+        edges = np.flatnonzero(np.append(self._opens_feature[self._entries], True)).astype(np.int32)
+        # A row for each feature, with a 1 for each row that holds it.
+        self.holders = csr_array((np.ones(len(self._entries)), row[self._entries], edges), (len(self), rows))
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    @cached_property
+    def counts(self) -> csr_array:
+        return with_values(self.holders, np.diff(self._entries, append=len(self._order)).astype(np.float64))
+
+    @cached_property
+    def uses(self) -> Ints:
+        return np.diff(self._first, append=len(self._order))
 
     @cached_property
     def feature_of_use(self) -> Ints:

@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 import pyarrow as pa
 
-from densum.arrays import Bools, Ints, find, size
+from densum.arrays import Bools, Ints, find, opens_group, size
 from densum.text import english, languages
 from densum.text.words import Words
 
@@ -72,6 +72,12 @@ class Tokens:
     def are(self, kind: Kind) -> Bools:
         flagged: Bools = self.kind & int(kind) != 0
         return flagged
+
+    def kinds_of_owner(self, owners: int) -> Ints:
+        """The flags of each owner's words, together."""
+        kinds, first = np.zeros(owners, self.kind.dtype), np.flatnonzero(opens_group(self.owner))
+        kinds[self.owner[first]] = np.bitwise_or.reduceat(self.kind, first)
+        return kinds
 
     def numbered_as(self, other: Self) -> Self:
         """With the other's numbers for stems, and -1 for a stem that it lacks."""

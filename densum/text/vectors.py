@@ -28,7 +28,7 @@ class Vectors:
         )
         self._keys, self.kind_of_term = terms.keys, words.kind[used[terms.first_use]]
         self.set_of_term: Ints = batch.set_of_sentence[sentence[terms.first_use]]
-        self.rarity: Floats = np.log1p(batch.set_size[self.set_of_term] / np.diff(terms.counts.indptr))
+        self.rarity: Floats = np.log1p(batch.set_size[self.set_of_term] / np.diff(terms.holders.indptr))
 
         counts = terms.counts.T.tocsr()
         self.weights = with_values(counts, counts.data * self.rarity[counts.indices])
