@@ -21,7 +21,7 @@ from densum.version import __version__
 
 # The model has under fifty weights, which far less than this would settle.
 _MOST_SETS = 5_000
-_MOST_BYTES = 40_000_000
+_MOST_BYTES = 16_000_000
 
 
 def run(
