@@ -44,7 +44,7 @@ reproduce: java $(VENV)/has-densum ## Reproduce the papers' tables: CORPORA=fold
 	$(BIN)/python -m benchmarks.reproduce $(CORPORA)
 
 bench: java $(VENV)/has-bench ## Measure speed: CORPORA="folder ..."
-	$(BIN)/python -m benchmarks.speed $(CORPORA)
+	$(BIN)/python -m benchmarks.speed $(CORPORA) $(ARGS)
 
 java:
 	@scripts/ensure-java.sh

@@ -53,16 +53,18 @@ def repeated(sets: Mapping[str, Sequence[Document]], megabytes: float) -> Iterat
                 yield {"set_id": f"{name}/{turn}", "doc_id": document.id, "text": text}
 
 
+def sentence_pools(sets: Mapping[str, Sequence[Document]]) -> list[list[str]]:
+    """Roughly, each set's sentences of a middling length."""
+    texts = (" ".join(word for one in own for word in one.text.split()) for own in sets.values())
+    return [pool for text in texts if (pool := re.findall(r"[A-Z][^.!?]{30,160}[.!?]", text))]
+
+
 def reviews(sets: Mapping[str, Sequence[Document]], number: int, per_set: int) -> Iterator[Row]:
     """Sets of one-sentence documents, each drawn from the sentences of one real set."""
-    rng = random.Random(0)
-    pools = [
-        re.findall(r"[A-Z][^.!?]{30,160}[.!?]", " ".join(one.text for one in own)) for own in sets.values()
-    ]
-    pools = [pool for pool in pools if pool]
+    rng, pools = random.Random(0), sentence_pools(sets)
     for product in range(number):
         for review, text in enumerate(rng.choices(rng.choice(pools), k=per_set)):
-            yield {"set_id": f"product-{product}", "doc_id": str(review), "text": " ".join(text.split())}
+            yield {"set_id": f"product-{product}", "doc_id": str(review), "text": text}
 
 
 def write_parquet(rows: list[Row], folder: Path, files: int = 8) -> Path:

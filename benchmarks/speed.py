@@ -11,17 +11,21 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 import densum
-from benchmarks import corpora, peers
+from benchmarks import corpora, large_sets, peers
+from benchmarks.large_sets import QUERY
 from benchmarks.markdown import print_table
 from densum.methods.registry import METHODS, Query
 
 Rows = Iterator[Sequence[object]]
-QUERY = "what officials said about the cost"
 
 
 def in_process(name: str, sets: list[list[str]]) -> tuple[float, list[str]]:
@@ -40,9 +44,8 @@ def _one_pass(name: str, sets: list[list[str]]) -> tuple[float, list[str]]:
     summarize([["Imports take time. They are not what is measured."]])
     started = time.perf_counter()
     summaries = summarize(sets)
-    return sum(len(text.encode()) for own in sets for text in own) / 1e6 / (
-        time.perf_counter() - started
-    ), summaries
+    elapsed = time.perf_counter() - started
+    return sum(len(text.encode()) for own in sets for text in own) / 1e6 / elapsed, summaries
 
 
 def seconds(*command: object) -> float:
@@ -51,6 +54,16 @@ def seconds(*command: object) -> float:
     if done.returncode:
         sys.exit(done.stderr)
     return time.perf_counter() - started
+
+
+def largest_worker() -> int:
+    """The resident bytes of the largest of Spark's Python workers under this process."""
+    sizes = [0]
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            if "pyspark.daemon" in child.cmdline():
+                sizes.append(child.memory_info().rss)
+    return max(sizes)
 
 
 class Bench:
@@ -144,9 +157,25 @@ class Bench:
                 (folder / f"{number}.txt").write_text(row["text"][:3000], encoding="utf-8")
         yield "20,000 text files", self.scratch / "files"
 
+    def large(self) -> Rows:
+        return large_sets.rows(self.sets)
+
+    def skew(self) -> Rows:
+        small = list(corpora.repeated(self.sets, 50))
+        huge = [row | {"set_id": "huge"} for row in corpora.repeated(self.sets, 20)]
+        for number, (name, rows) in enumerate(
+            {"50 MB of ordinary sets": small, "One set of 20 MB": huge, "Both": small + huge}.items()
+        ):
+            yield name, self.job(corpora.write_parquet(rows, self.scratch / f"skew-{number}"), "--no-scores")
+
     def growth(self) -> Rows:
         for megabytes in (50, 200, 500, 2000):
-            yield megabytes, self.job(self.workload(megabytes), "--no-scores")
+            source, peak = self.workload(megabytes), 0
+            with ThreadPoolExecutor(1) as pool:
+                job = pool.submit(self.job, source, "--no-scores")
+                while not wait([job], timeout=0.5).done:
+                    peak = max(peak, largest_worker())
+            yield megabytes, job.result(), round(peak / 1e6)
 
 
 # Each part's title and columns.
@@ -155,7 +184,9 @@ PARTS = {
     "jobs": ["The whole job", "Input", "Options", "Seconds", "The scikit-learn job", "Times as fast"],
     "preview": ["Ten articles from the command line", "Command", "Seconds"],
     "doors": ["Other work, on 50 MB with --no-scores", "Work", "Seconds"],
-    "growth": ["Growth, with --no-scores", "MB", "Seconds"],
+    "large": ["One huge set, in process", "Set", *large_sets.METHODS],
+    "skew": ["One huge set among small ones, with --no-scores", "Input", "Seconds"],
+    "growth": ["Growth, with --no-scores", "MB", "Seconds", "Largest worker, MB"],
 }
 
 
