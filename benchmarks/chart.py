@@ -39,7 +39,7 @@ def main(folder: Path, output: Path) -> None:
         print(f"{name}: {point[0]:.3g} MB/s, ROUGE-2 recall {point[1]:.2f}")
         colour, is_default = "#777777" if name in PEERS else "#1f5fa8", name == "coverage"
         axes.scatter(*point, color=colour, s=90 if is_default else 30)
-        side = -1 if name == "lexrank" else 1
+        side = -1 if name in ("lexrank", "scikit-learn") else 1
         axes.annotate(
             label, point, (8 * side, 0), textcoords="offset points", va="center", color=colour,
             ha="left" if side > 0 else "right", weight="bold" if is_default else "normal",

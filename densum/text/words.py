@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 
-from densum.arrays import Bools, Ints, bounds, from_arrow, from_bytes, owners, to_arrow, to_bytes
+from densum.arrays import Bools, Ints, bounds, from_arrow, from_bytes, matches, owners, to_arrow, to_bytes
 
 # Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
@@ -28,7 +29,7 @@ class _Respelling(dict[int, str]):
 
 # Soft hyphens, joiners and the dot of a lower-cased Turkish İ never tell two words apart.
 _RESPELL = _Respelling(dict.fromkeys(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"), ""))
-_RESPELL.update(dict.fromkeys(map(ord, "'’‘ʼ"), "'"))
+_RESPELL.update(dict.fromkeys(map(ord, "'’‘ʼ"), "'") | {ord("\n"): "\n"})
 _ASCII_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 
@@ -96,13 +97,9 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     lengths = np.minimum(from_arrow(pc.binary_length(tokens)), 1)
     folded, beyond_ascii = pc.ascii_lower(tokens), pc.invert(pc.string_is_ascii(tokens))
     if beyond_ascii.true_count:
-        segmented = [_segment(token) for token in tokens.filter(beyond_ascii).to_pylist()]
-        lengths[from_arrow(beyond_ascii)] = [len(words) for words in segmented]
-        respelt = [
-            unicodedata.normalize("NFKC", " ".join(words)).casefold().translate(_RESPELL)
-            for words in segmented
-        ]
-        folded = pc.replace_with_mask(folded, beyond_ascii, pa.array(respelt, pa.string()))
+        spaced, lengths[from_arrow(beyond_ascii)] = _spaced(tokens.filter(beyond_ascii))
+        respelt = unicodedata.normalize("NFKC", "\n".join(spaced)).casefold().translate(_RESPELL)
+        folded = pc.replace_with_mask(folded, beyond_ascii, pa.array(respelt.split("\n"), pa.string()))
     # Every other apostrophe splits a word, as French needs; this one would lose the negation.
     data, edges = to_bytes(pc.replace_substring(folded, "n't", "nt"))
     return from_bytes(
@@ -110,11 +107,15 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     ), lengths
 
 
-def _segment(token: str) -> list[str]:
-    if not _UNSPACED.search(token):
-        return [token]
-    ends = word_ends(token)
-    return [token[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+def _spaced(tokens: pa.Array) -> tuple[list[str], Ints]:
+    """The tokens with spaces put into scripts that have none, and the number of words in each."""
+    spaced, lengths = tokens.to_pylist(), np.ones(len(tokens), np.int64)
+    for number in np.flatnonzero(matches(tokens, _UNSPACED.pattern)).tolist():
+        token = spaced[number]
+        ends = word_ends(token)
+        spaced[number] = " ".join([token[start:end] for start, end in pairwise([0, *ends])])
+        lengths[number] = len(ends)
+    return spaced, lengths
 
 
 def _parts(folded: pa.Array) -> tuple[pa.Array, Ints, Ints]:
