@@ -3,6 +3,8 @@
 import os
 import sys
 import tempfile
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean, median
 
@@ -25,17 +27,20 @@ OWN = {
 def main(folder: Path, output: Path) -> None:
     sets, references = corpora.read_sets(folder), corpora.read_references(folder)
     texts = [[document.text for document in own] for own in sets.values()]
+    # One corpus is over in a tenth of a second, which would measure little but the start.
+    grown = [
+        [row["text"] for row in own] for _, own in groupby(corpora.repeated(sets, 30), itemgetter("set_id"))
+    ]
     figure = Figure((7.2, 3.5), dpi=130, layout="constrained")
     axes = figure.subplots()
     for name, label in (PEERS | OWN).items():
-        speeds, summaries = zip(
-            *(in_process(name, texts) for _ in range(1 if name == "sumy" else 3)), strict=True
-        )
+        speed, summaries = in_process(name, texts)
+        speed = speed if name == "sumy" else median(in_process(name, grown)[0] for _ in range(3))
         scored = (
             score_set([text], references[key], "en", words=100, bytes=None)[0]
-            for key, text in zip(sets, summaries[0], strict=True)
+            for key, text in zip(sets, summaries, strict=True)
         )
-        point = median(speeds), 100 * fmean(one["rouge-2"].recall for one in scored)
+        point = speed, 100 * fmean(one["rouge-2"].recall for one in scored)
         print(f"{name}: {point[0]:.3g} MB/s, ROUGE-2 recall {point[1]:.2f}")
         colour, is_default = "#777777" if name in PEERS else "#1f5fa8", name == "coverage"
         axes.scatter(*point, color=colour, s=90 if is_default else 30)
