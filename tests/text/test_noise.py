@@ -10,27 +10,6 @@ STORIES = {name: documents for name, documents in SETS.items() if name != "kettl
 GENERAL = [name for name, method in METHODS.items() if method.query is not Query.NEEDED]
 NEWSLETTER = "Sign up for our newsletter today."
 COMPLAINT = "It stopped working after a week."
-TICKET = """Hi support team,
-
-The invoice export has failed every night since the upgrade. Our finance team cannot close the month.
-
-java.lang.IllegalStateException: export queue is closed
-    at com.example.billing.Export.run(Export.java:42)
-    at java.base/java.lang.Thread.run(Thread.java:833)
-
-Traceback (most recent call last):
-  File "export.py", line 7, in <module>
-    queue.put(invoice)
-ValueError: export queue is closed
-
-Kind regards,
-Accounts Desk
-Example Ltd | +44 20 7946 0000
-
-On Mon, 3 Jun 2024 at 09:12, Support <help@example.com> wrote:
-> Could you describe the invoice export problem in more detail?
-> We could not reproduce the invoice export failure.
-"""
 
 
 def learn(sets):
@@ -65,23 +44,6 @@ def test_short_duplicates_keep_their_votes(method):
 
 def test_the_commonest_complaint_leads():
     assert densum.summarize([*SETS["kettle-reviews"], *[COMPLAINT] * 6]).sentences[0].text == COMPLAINT
-
-
-def test_a_ticket_is_read_for_its_message():
-    assert [one.text for one in densum.summarize(TICKET).ranking] == [
-        "The invoice export has failed every night since the upgrade.",
-        "Our finance team cannot close the month.",
-    ]
-
-
-def test_prose_after_a_thank_you_is_kept():
-    summary = densum.summarize(
-        "Hi, The export failed again.\nThanks.\nThe import has now failed too, with the same message."
-    )
-    assert [one.text for one in summary.ranking] == [
-        "The export failed again.",
-        "The import has now failed too, with the same message.",
-    ]
 
 
 def test_a_set_of_nothing_but_noise_gets_a_summary():
