@@ -2,7 +2,7 @@
 
 import numbers
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from densum import stages
-from densum.documents import ENDS_A_SET, Document, DocumentSet, Reason, Reject
+from densum.documents import ENDS_A_SET, UNREADABLE, Document, DocumentSet, Reason, Reject
 from densum.errors import DensumError, UsageError
 from densum.intake import check
 from densum.methods.registry import chosen_methods
@@ -78,7 +78,8 @@ def summarize(documents: Iterable[str | Document] | str | Document, **settings: 
     """
     (summary,) = summarize_many([documents], **settings)
     if not summary.text:
-        raise DensumError(summary.rejects[-1].detail)
+        unread = [reject.detail for reject in summary.rejects if reject.reason in UNREADABLE]
+        raise DensumError("; ".join([summary.rejects[-1].detail, *unread[:1]]))
     return summary
 
 
@@ -94,6 +95,8 @@ def summarize_many(
         raise UsageError("queries is for the Spark job; give query")
     if isinstance(sets, str):
         raise TypeError("summarize_many takes a list of sets; for one text, call summarize")
+    if isinstance(sets, Mapping):
+        raise TypeError("summarize_many takes a list of sets, not a dict; give its .values()")
     return _in_order(run(sets, plan))
 
 
@@ -108,6 +111,8 @@ def run(sets: Iterable[Iterable[str | Document] | str | Document], plan: Plan) -
 
 
 def _documents(given: Iterable[str | Document] | str | Document) -> list[Document]:
+    if isinstance(given, Mapping):
+        raise TypeError("a set is a list of documents, not a dict; give its .values()")
     listed = [given] if isinstance(given, str | Document) else given
     return [Document(item) if isinstance(item, str) else _document(item) for item in listed]
 
@@ -116,6 +121,8 @@ def _document(given: object) -> Document:
     if not isinstance(given, Document) or not isinstance(given.text, str):
         found = type(given.text if isinstance(given, Document) else given).__name__
         raise TypeError(f"a document is a string or a densum.Document that holds one, not {found}")
+    if not isinstance(given.id, str | numbers.Integral | None) or not isinstance(given.title, str | None):
+        raise TypeError("a document's id is a string or an integer, and its title a string")
     if isinstance(given.id, numbers.Integral):
         return Document(given.text, str(given.id), given.date, given.title)
     return given

@@ -74,3 +74,16 @@ def test_wrong_settings_are_refused_before_any_work(settings, message):
 def test_the_api_imports_no_pyspark():
     code = "import densum, sys; densum.summarize('Owls hunt.'); sys.exit('pyspark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "given", [{"a": "Owls hunt."}, densum.Document("Owls hunt.", 1.5), densum.Document("Owls hunt.", title=5)]
+)
+def test_a_value_of_the_wrong_type_is_named(given):
+    with pytest.raises(TypeError, match=r"not a dict|id is a string"):
+        densum.summarize(given)
+
+
+def test_text_that_cannot_be_encoded_is_named():
+    with pytest.raises(densum.DensumError, match="surrogate"):
+        densum.summarize("Owls \ud800 hunt.")

@@ -17,6 +17,8 @@ def _tag(names: str) -> str:
 _STRUCTURE = re.compile(rf"<(?:{_tag(_BLOCKS)}|(?i:/script>|/style>|/iframe>|!doctype html))")
 _TAG = re.compile(rf"{_STRUCTURE.pattern}|<(?:{_tag(_INLINE)}|!--[^<>]*+(?<=--)>)")
 _NOT_A_TAG = re.compile(rf"(?!{_TAG.pattern})<")
+# Prose about a tag: "the <div> breaks", "a <br> tag", or one in backticks.
+_MENTION = re.compile(r"(?<=[a-z] )<(?=(?!br>)\w+>(?: [a-z]|[,.])|br> (?:tag|element))|(?<=`)<")
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
 _BREAK = re.compile(r"(?i)<br\s*+/?>(?:[ \t]*+\r?\n)?")
 # Line breaks cross the extractor as this, to stay apart from the newlines that it puts between blocks.
@@ -33,11 +35,14 @@ class Page(NamedTuple):
 
 def strip_html(text: str) -> str:
     """The plain text of a value that holds HTML, and otherwise the value itself."""
-    if not ("<" in text and _TAG.search(text)) and not ("&" in text and _has_entity(text)):
+    escaped = _MENTION.sub("&lt;", text) if "<" in text and "</" not in text else text
+    if "<" in escaped and _TAG.search(escaped):
+        return _fragment(escaped)
+    if "&" not in text or not _has_entity(text):
         return text
-    if _STRUCTURE.search(text):
-        return _plain(_tree(re.sub(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n\s*+(?!<)", _LINE * 2, text)))
-    return _plain(_tree(_BREAK.sub("\n", _NOT_A_TAG.sub("&lt;", text)).replace("\n", _LINE)))
+    # Feeds often escape their HTML once more.
+    plain = _fragment(escaped)
+    return _fragment(plain) if ("</" in plain or _BREAK.search(plain)) and _TAG.search(plain) else plain
 
 
 def html_page(html: str) -> Page:
@@ -61,6 +66,12 @@ def markdown_page(markdown: str) -> Page:
 
 
 READERS: dict[str, Callable[[str], Page]] = {"html": html_page, "markdown": markdown_page}
+
+
+def _fragment(text: str) -> str:
+    if _STRUCTURE.search(text):
+        return _plain(_tree(re.sub(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n\s*+(?!<)", _LINE * 2, text)))
+    return _plain(_tree(_BREAK.sub("\n", _NOT_A_TAG.sub("&lt;", text)).replace("\n", _LINE)))
 
 
 def _has_entity(text: str) -> bool:

@@ -6,7 +6,7 @@ from densum.formats.markup import Page, html_page, markdown_page, strip_html
 @pytest.mark.parametrize(
     "text",
     ["a < b", "x<y and y>z", "a<b and c>d", "<ann@example.com>", "List<String>", "List<Table>", "R&D; Q&A;",
-     "Add a <script> tag.  Then reload."],
+     "Add a <script> tag.  Then reload.", "The <div> tag breaks the page.", "Use `<br>` or a <p>."],
 )  # fmt: skip
 def test_plain_text_is_untouched(text):
     assert strip_html(text) is text
@@ -19,6 +19,9 @@ def test_plain_text_is_untouched(text):
         ("<style>p {}</style>Shut.<script>alert(1)</script>", "Shut."),
         ("Fish &amp; chips\n\n- caf&#233;\n- tea", "Fish & chips\n\n- café\n- tea"),
         ("<b>Use</b> List<String> if a < b.\n\nThanks.", "Use List<String> if a < b.\n\nThanks."),
+        ("&lt;p&gt;Fish &amp;amp; chips&lt;/p&gt;", "Fish & chips"),
+        ("<p>Close it with &lt;/div&gt;.</p>", "Close it with </div>."),
+        ("good <br> cheap", "good\ncheap"),
         ("Good.<br /><br />Cheap<BR>\ntoo.", "Good.\n\nCheap\ntoo."),
         ('Heading\n\nSee <a href="x">this</a>.<p>More.', "Heading\n\nSee this.\n\nMore."),
     ],
