@@ -93,7 +93,7 @@ def sentence_measures(vectors: Vectors) -> dict[str, Array]:
         "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
         "first_person": kinds & int(Kind.PERSONAL) != 0,
         "reported": kinds & int(Kind.REPORTING) != 0,
-        "has_number": kinds & int(Kind.NUMBER) != 0,
+        "has_number": kinds & int(Kind.NUMBER | Kind.YEAR) != 0,
     }
 
 

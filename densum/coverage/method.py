@@ -50,7 +50,7 @@ def coverage(vectors: Vectors) -> tuple[Ranking, Selection]:
     chosen = search(batch, Candidates(concepts, weight, alone, in_context, place == 0, repeats), budget)
     # A document's own opening was written to be read first.
     in_order = arranged(batch, np.flatnonzero(chosen), merit=ranking.scores / np.sqrt(1 + place))
-    return ranking, completed(vectors, budget, in_order, best_of_set=ranking.order[opens_group(owner)])
+    return ranking, completed(vectors, budget, in_order, ranking.order)
 
 
 def _place_in_prose(batch: Batch, form: Floats) -> Ints:

@@ -19,16 +19,17 @@ from densum.arrays import (
     size,
     total,
 )
+from densum.coverage.updates import is_outdated
 from densum.methods.budget import Budget
 from densum.methods.ranking import without_noise
 from densum.methods.shortlist import Repeats, Shortlist, split_queue
 from densum.text.batch import Batch
-from densum.text.lexicon import Kind
 
 # Each try: the rank of its first sentence, and the power of length that a gain is divided by.
 TRIES = ((0, 0.8), (1, 1.0), (2, 0.6), (3, 1.0), (4, 0.6), (5, 0.8))
 LENGTH_POWER = 0.8
 _GOOD_OPENING = 0.4  # Of the best sentence's value.
+_CONTESTED = 0.1  # Of its own value.
 _PICKS_A_SHORTLIST = 250
 
 
@@ -92,17 +93,11 @@ class _Round:
         self.is_open = ~candidates.repeats.of_any(members, np.flatnonzero(chosen)) & (
             self.cost <= left[self.owner]
         )
-        self.is_open &= ~self._is_outdated(batch, members)
-
-    def _is_outdated(self, batch: Batch, members: Ints) -> Bools:
-        """Whether a usable later sentence says nearly the same, or much the same with new figures."""
-        this, that, similarity = self.shortlist.repeat_pairs
-        time, figures = batch.time_of_sentence[members], _figures(batch)[members]
-        is_later = (time[this] < time[that]) & (self.is_open & (self.factor > 0) & np.isfinite(time))[that]
-        updates = (figures[this] != figures[that]) & (figures[this] > 0) & (figures[that] > 0)
-        outdated = np.zeros(len(members), bool)
-        outdated[this[is_later & (updates | (similarity >= batch.settings.redundancy))]] = True
-        return outdated
+        self.is_open &= ~is_outdated(batch, candidates.repeats, members, self.is_open & (self.factor > 0))
+        # "It works" has no concept that "It works not" lacks, and is still news after it.
+        pairs = self.shortlist.similar_pairs
+        is_contested = size(pairs.this[pairs.differs], len(members)) > 0
+        self.least_gain = _CONTESTED * is_contested * (self.concepts @ candidates.weight_of_concept)
 
     def best_of(self, tries: tuple[tuple[int, float], ...], uncovered: Floats) -> Bools:
         """The members that each set's most valuable try picks."""
@@ -143,13 +138,6 @@ class _Round:
             freed = self.successor[picks]
             factor[freed[freed >= 0]] = self.in_context[freed[freed >= 0]]
             is_open = is_open & ~self.shortlist.closed_by(picks) & (self.cost <= left[owner])
-            gain = factor * (concepts @ uncovered)
+            gain = factor * np.maximum(concepts @ uncovered, self.least_gain)
             picks = self.shortlist.best(gain * per_length, is_open & (gain > 0))
         return picked, value
-
-
-def _figures(batch: Batch) -> Floats:
-    """A checksum of each sentence's numbers; 0 if it has none."""
-    numbers = batch.words.are(Kind.NUMBER)
-    stem = batch.words.stem[numbers].astype(np.uint64) + np.uint64(1)
-    return total(batch.words.owner[numbers], stem**5 % np.uint64(2**40 - 87), len(batch))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from densum.evaluation.rouge import References, Score, english_tokens, truncate
-from densum.text.languages import stemmer
 from densum.text.sentences import plain_spaces
+from densum.text.stemming import stemmer
 from densum.text.words import Words, word_ends
 
 # Room for accented names in English text, but not for a clause in another script.

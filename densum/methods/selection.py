@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Bools, Ints, opens_group, size
+from densum.arrays import Bools, Ints, opens_group, size, total
 from densum.methods.budget import Budget
 from densum.methods.ranking import Ranking
 from densum.methods.shortlist import Repeats, Shortlist, split_queue
@@ -13,6 +13,7 @@ from densum.text.vectors import Vectors
 
 _SLIGHT_WORDS = 8
 _WIDEST = 1000
+_NEXT_TO_NOTHING = 0.15  # Of the budget.
 
 
 class Selection(NamedTuple):
@@ -29,7 +30,6 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
     owner = batch.set_of_sentence
     repeats = Repeats(batch, vectors.unit, vectors.settings.redundancy)
     queue = repeats.first_wordings(ranking.order if cut else ranking.order[~is_scrap(vectors)[ranking.order]])
-    best = queue[opens_group(owner[queue])]
     slight = is_slight(batch)
 
     left, chosen = budget.limit.copy(), np.zeros(len(batch), bool)
@@ -55,15 +55,22 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
 
     sentences = np.flatnonzero(chosen)
     is_cut = (left < 0)[owner[sentences]] & (sentences == last[owner[sentences]])
-    return completed(vectors, budget, sentences[np.lexsort((is_cut, owner[sentences]))], best)
+    return completed(vectors, budget, sentences[np.lexsort((is_cut, owner[sentences]))], ranking.order)
 
 
-def completed(vectors: Vectors, budget: Budget, sentences: Ints, best_of_set: Ints) -> Selection:
-    """Give each set in which nothing fitted its best sentence, to be cut."""
-    owner, sets = vectors.batch.set_of_sentence, len(best_of_set)
-    sentences = np.concatenate([sentences, best_of_set[size(owner[sentences], sets) == 0]])
+def completed(vectors: Vectors, budget: Budget, sentences: Ints, order: Ints) -> Selection:
+    """Where nothing or next to nothing fitted, take the first of `order` that is too long, to be cut."""
+    owner, sets = vectors.batch.set_of_sentence, len(budget.limit)
+    is_too_long = budget.cost > budget.limit[owner]
+    spent = total(owner[sentences], budget.cost[sentences], sets)
+    is_starved = (spent == 0) | (
+        (spent < _NEXT_TO_NOTHING * budget.limit) & (size(owner[is_too_long], sets) > 0)
+    )
+    order = order[is_starved[owner[order]]]
+    order = order[np.lexsort((~is_too_long[order], owner[order]))]
+    sentences = np.concatenate([sentences[~is_starved[owner[sentences]]], order[opens_group(owner[order])]])
     sentences = sentences[np.argsort(owner[sentences], kind="stable")]
-    spent = np.bincount(owner[sentences], budget.cost[sentences], sets).astype(np.int64)
+    spent = total(owner[sentences], budget.cost[sentences], sets).astype(np.int64)
     return Selection(sentences, budget, np.maximum(spent - budget.limit, 0))
 
 

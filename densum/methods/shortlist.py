@@ -20,34 +20,42 @@ from densum.arrays import (
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind
 
+_SHORT_WORDS = 12
+
 
 class Pairs(NamedTuple):
-    """Pairs of sentences, by their places in two lists."""
+    """Pairs of similar sentences, by their places in two lists."""
 
     this: Ints
     that: Ints
     similarity: Floats
+    differs: Bools  # Just one of them is negated, or they name different years.
 
 
 class Repeats:
-    """Two sentences repeat each other if they are similar enough, unless just one of them is negated."""
+    """Two sentences repeat each other if they are similar enough, and do not differ in polarity or year."""
 
     def __init__(self, batch: Batch, unit: csr_array, threshold: float) -> None:
-        self._wording, self._unit, self._threshold = batch.wording, unit, threshold - 1e-9
-        self._negations = batch.count_words(Kind.NEGATION)
+        self._wording, self._unit, self._threshold = batch.wording, unit, threshold
+        self._years = batch.checksum_of(Kind.YEAR)
+        contraries = batch.count_words(Kind.CONTRARY) * (batch.length <= _SHORT_WORDS)
+        self._negations = batch.count_words(Kind.NEGATION) + contraries
 
-    def between(self, these: Ints, those: Ints) -> Pairs:
+    def between(self, these: Ints, those: Ints, threshold: float | None = None) -> Pairs:
         similar = self._unit[these] @ self._unit[those].T
-        close = np.flatnonzero(similar.data >= self._threshold)
+        close = np.flatnonzero(similar.data >= (threshold or self._threshold) - 1e-9)
         this, that = np.searchsorted(similar.indptr, close, "right") - 1, similar.indices[close]
-        agree = self._negations[these[this]] == self._negations[those[that]]
-        return Pairs(this[agree], that[agree], similar.data[close][agree])
+        one, other = these[this], those[that]
+        differs = self._negations[one] != self._negations[other]
+        differs |= (self._years[one] != self._years[other]) & (self._years[one] * self._years[other] > 0)
+        return Pairs(this, that, similar.data[close], differs)
 
     def of_any(self, these: Ints, chosen: Ints) -> Bools:
         """Whether each of `these` repeats a chosen sentence."""
         found = np.zeros(len(these), bool)
         for block in row_blocks(len(chosen), len(these)):
-            found[self.between(these, chosen[block]).this] = True
+            pairs = self.between(these, chosen[block])
+            found[pairs.this[~pairs.differs]] = True
         return found
 
     def first_wordings(self, order: Ints) -> Ints:
@@ -62,15 +70,15 @@ class Shortlist:
         self.members, self.owner, self._repeats = members, set_of_sentence[members], repeats
 
     @cached_property
-    def repeat_pairs(self) -> Pairs:
+    def similar_pairs(self) -> Pairs:
         return self._repeats.between(self.members, self.members)
 
     def closed_by(self, picks: Ints) -> Bools:
         """The picked members and their repeats."""
         closed = np.zeros(len(self.members), bool)
         closed[picks] = True
-        this, that, _ = self.repeat_pairs
-        closed[this[closed[that]]] = True
+        this, that, _, differs = self.similar_pairs
+        closed[this[closed[that] & ~differs]] = True
         return closed
 
     def first(self, among: Bools) -> Ints:

@@ -1,7 +1,7 @@
 """A batch of sets as flat arrays of documents, sentences and words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -157,6 +157,11 @@ class Batch:
         """How many words of a kind each sentence holds."""
         return size(self.words.owner[np.flatnonzero(self.words.are(kind))], len(self))
 
+    def checksum_of(self, kind: Kind) -> Floats:
+        """Equal for sentences that hold the same words of a kind; 0 for one that holds none."""
+        own = np.flatnonzero(self.words.are(kind))
+        return total(self.words.owner[own], self.words.checksums[self.words.stem[own]] % 2**32 + 1, len(self))
+
     def stem_key(self, owner: Ints, stem: Ints) -> Ints:
         """One number for a stem and what it belongs to; negative if either is unknown."""
         key: Ints = owner * len(self.words.checksums) + stem
@@ -176,7 +181,12 @@ class Batch:
 
     @cached_property
     def query_words(self) -> Tokens:
-        return self.tokens_of([one.query or "" for one in self.sets], np.arange(len(self.sets)))
+        """A query of one longer word, such as "down", is meant even if that is a stop word."""
+        queries = [one.query or "" for one in self.sets]
+        words = self.tokens_of(queries, np.arange(len(queries)))
+        is_lone = np.array([len(query.split()) == 1 and len(query.encode()) > 3 for query in queries])
+        is_literal = words.are(Kind.STOP) & (is_lone & (size(words.owner, len(queries)) == 1))[words.owner]
+        return replace(words, kind=np.where(is_literal, int(Kind.LITERAL), words.kind))
 
 
 def single_spaced(texts: pa.Array) -> pa.Array:

@@ -1,4 +1,4 @@
-"""Finding each set's language, by a vote of its stop words among the languages of its script."""
+"""Finding each set's language, by a vote of its stop words and letters among the languages of its script."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -6,11 +6,14 @@ from functools import cache
 from itertools import repeat
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from densum.arrays import Floats, Ints, size
+from densum.arrays import Bools, Floats, Ints, from_arrow, matches, size, to_arrow, total
 from densum.text.incidence import Incidence
 from densum.text.languages import NAMES, UNKNOWN, stop_words
 from densum.text.sentences import plain_spaces
+from densum.text.wordlists import OWN_LETTERS
 from densum.text.words import Words
 
 _CODES = list(NAMES)
@@ -23,6 +26,7 @@ _BY_SCRIPT = {
     "ARMENIAN": "hy", "TAMIL": "ta",
 }  # fmt: skip
 _SCRIPTS = [*_BY_SCRIPT, "another script", "no letter"]
+_LATIN = _SCRIPTS.index("LATIN")
 
 
 def sample(texts: Sequence[str]) -> str:
@@ -35,14 +39,19 @@ def sample(texts: Sequence[str]) -> str:
 def detect(samples: Sequence[str]) -> list[str]:
     """A language code for each sample; `UNKNOWN` for a language that densum lacks."""
     words = Words.of(plain_spaces(samples))
+    script = np.array([_script(form[0]) for form in words.forms], np.int64)[words.form_of_word]
+    assumed = _by_script(words.text_of_word, script, len(samples))
+    # Brand names and technical terms in Latin letters have no say in a text of another script.
+    may_vote = (script == _LATIN) == (assumed == _CODES.index("en"))[words.text_of_word]
+
     entry_of_form, vote_of_entry = _ballot()
     entry = np.fromiter(map(entry_of_form.get, words.forms, repeat(-1)), np.int64)[words.form_of_word]
-    voters = np.flatnonzero(entry >= 0)
+    voters = np.flatnonzero((entry >= 0) & may_vote)
     found = Incidence(words.text_of_word[voters], entry[voters], len(samples))
     # Many different stop words say more than one repeated.
-    votes = (found.counts.sqrt().T @ vote_of_entry[found.keys]).round(6)
+    votes = found.counts.sqrt().T @ vote_of_entry[found.keys]
+    votes = (votes + _votes_of_letters(words, may_vote & ~words.capitalized, len(samples))).round(6)
 
-    assumed = _by_script(words, len(samples))
     length = size(words.text_of_word, len(samples))
     own = votes[np.arange(len(samples)), assumed] * (assumed >= 0)
     # A few stray matches, such as names, must not overturn the script's usual language.
@@ -52,15 +61,25 @@ def detect(samples: Sequence[str]) -> list[str]:
     return [_CODES[number] if number >= 0 else UNKNOWN for number in chosen.tolist()]
 
 
-def _by_script(words: Words, texts: int) -> Ints:
+def _by_script(text_of_word: Ints, script: Ints, texts: int) -> Ints:
     """The number of the language to assume for each text's commonest script, or -1."""
-    script = np.array([_script(form[0]) for form in words.forms], np.int64)[words.form_of_word]
-    counts = size(words.text_of_word * len(_SCRIPTS) + script, texts * len(_SCRIPTS)).reshape(texts, -1)[
-        :, :-1
-    ]
+    counts = size(text_of_word * len(_SCRIPTS) + script, texts * len(_SCRIPTS)).reshape(texts, -1)[:, :-1]
     counts[:, 0] += counts[:, 1] * (10 * counts[:, 0] > counts[:, 1])
+    # Other scripts borrow Latin words far more than the reverse.
+    weighted = counts * np.where(np.arange(counts.shape[1]) == _LATIN, 0.4, 1)
     numbers = np.array([*map(_CODES.index, _BY_SCRIPT.values()), -1])
-    return np.where(counts.any(axis=1), numbers[counts.argmax(axis=1)], _CODES.index("en"))
+    return np.where(counts.any(axis=1), numbers[weighted.argmax(axis=1)], _CODES.index("en"))
+
+
+def _votes_of_letters(words: Words, may_vote: Bools, texts: int) -> Floats:
+    votes, forms = np.zeros((texts, len(_CODES))), pa.array(words.forms, pa.string())
+    is_marked = ~from_arrow(pc.string_is_ascii(forms))
+    voters = np.flatnonzero(may_vote & is_marked[words.form_of_word])
+    marked, number = forms.filter(to_arrow(is_marked)), (np.cumsum(is_marked) - 1)[words.form_of_word[voters]]
+    for code, letters in OWN_LETTERS.items() if len(voters) else ():
+        holds = matches(marked, "|".join(letters))[number]
+        votes[:, _CODES.index(code)] = np.sqrt(total(words.text_of_word[voters], holds, texts))
+    return votes
 
 
 @cache

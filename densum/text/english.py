@@ -55,3 +55,10 @@ LEANING = _words("""
 
 # Words that place an event relative to the day of writing, which a summary's reader does not know.
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
+
+NUMBERS = _words("""
+    one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety dozen dozens scores hundred
+    hundreds thousand thousands
+""")
+CONTRARIES = _words("down off out against less fail fails failed unable bad worse worst poor")

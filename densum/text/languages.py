@@ -1,11 +1,7 @@
-"""The languages that densum knows, and their stop words and stemmers."""
-
-from collections.abc import Callable
-
-import Stemmer
+"""The languages that densum knows, and their lists of words."""
 
 from densum.errors import UsageError
-from densum.text import english
+from densum.text import english, wordlists
 
 UNKNOWN = "und"
 
@@ -20,24 +16,6 @@ _LISTED = """
     sr Serbian, ta Tamil, ne Nepali, yi Yiddish
 """
 NAMES = dict(entry.split() for entry in _LISTED.split(","))
-
-_NEGATIONS = """
-    es no nunca sin, fr ne n pas jamais sans, de nicht kein keine keinen keiner nie ohne, pt não nunca sem,
-    it non mai senza, ru не нет никогда без, zh 不 没 没有 未 无 不是 不会 不能, ja ない なかっ ません ん ず,
-    ar لا لم لن ليس, hi नहीं न मत, nl niet geen nooit zonder, pl nie nigdy bez, tr değil yok, id tidak bukan,
-    ko 안 못, vi không chưa, fa نه نیست نمی, sv inte ingen aldrig, cs ne není nikdy, el δεν μην όχι, ro nu,
-    hu nem sem, da ikke ingen, fi ei en eivät, no ikke ingen, th ไม่ ไม่ได้, uk не ні, he לא אין, bg не, ca no,
-    sk nie, hr ne nije, sl ne ni, lt ne nėra, lv ne nav, et ei, bn না, ur نہیں, sr не није ne nije
-"""
-_LEANING = """
-    es él ella ellos ellas esto eso pero y también además entonces, pt ele ela eles elas isso mas e
-    também, fr il elle ils elles cela ceci mais et cependant toutefois pourtant donc ainsi puis celui
-    celle, de er sie dies aber doch und denn auch außerdem dennoch deshalb dabei, it lui lei loro ciò ma
-    e però inoltre, nl hij zij ze maar en ook toch, ru он она они его её их это но и а однако также, pl
-    on ona oni ale jednak, sv han hon men och dessutom, da han hun men og, no han hun men og, el αλλά
-    όμως ωστόσο επίσης αυτός αυτή αυτό, ar لكن ولكن كما هو هي, hi लेकिन और उन्होंने उसने वह वे, tr ama
-    ancak fakat, zh 他 她 他们 但 但是 而 然而 此外, ja しかし また そして 彼 彼女
-"""
 
 
 def language_code(language: str) -> str:
@@ -58,31 +36,14 @@ def stop_words(language: str) -> frozenset[str]:
         return english.STOP_WORDS
     import stopwordsiso  # Reads every list as it is imported.
 
-    return frozenset(stopwordsiso.stopwords(language))
+    return frozenset(stopwordsiso.stopwords(language)) - wordlists.MEANINGFUL.get(language, frozenset())
 
 
 def negations(language: str) -> frozenset[str]:
     """The words that keep a sentence from being a repeat of its opposite."""
-    return _own(_NEGATIONS, language) or english.NEGATIONS
+    return wordlists.NEGATIONS.get(language, english.NEGATIONS)
 
 
 def leaning_words(language: str) -> frozenset[str]:
     """The pronouns and connectives with which a sentence cannot open a summary."""
-    return english.LEANING if language == "en" else _own(_LEANING, language)
-
-
-def _own(listed: str, language: str) -> frozenset[str]:
-    return frozenset(
-        word for code, *words in map(str.split, listed.split(",")) if code == language for word in words
-    )
-
-
-def stemmer(language: str, algorithm: str = "snowball") -> Callable[[str], str]:
-    """A function from a word to its stem, which leaves it alone in a language that Snowball lacks."""
-    name = {"hr": "serbian"}.get(language) or NAMES.get(language, "").lower()
-    if language == "en" and algorithm == "porter":
-        name = "porter"
-    if name not in Stemmer.algorithms():
-        return str
-    stem: Callable[[str], str] = Stemmer.Stemmer(name, maxCacheSize=0).stemWord
-    return stem
+    return english.LEANING if language == "en" else wordlists.LEANING.get(language, frozenset())

@@ -12,6 +12,7 @@ from densum.arrays import (
     Ints,
     from_arrow,
     from_bytes,
+    largest,
     matches,
     merged,
     opens_group,
@@ -22,17 +23,36 @@ from densum.arrays import (
 
 _FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
 _WRAP_WIDTHS = (48, 100)
+_FULL_LINE_BYTES = (28, 200)
+_CLOCK = r"\d\d?:\d\d"
+# "alice: ...", "[10:02] ...", or a line of just a name and a time.
+_TURN = (
+    rf"^(?:\[?(?:[\d/.-]{{6,10}},? )?{_CLOCK}|<?@?\pL[\pL\d._-]{{0,20}}(?: \pL+)?[:>] "
+    rf"|[\pL. ]{{1,30}} \[?{_CLOCK}.{{0,4}}$)"
+)
 _BULLET = r"(?:[-*+•·▪●–—]|#+) +"
 _NUMBER = r"\d\d?[.)] +"
 
 _NAME = r"[A-ZÀ-Þ][\w.'’À-ÿ-]*"
 _PLACE = rf"{_NAME}(?:,? +(?:{_NAME}|\d+|de|del|la|al))*"
 _CAPITALS = rf"[A-ZÀ-Þ][A-ZÀ-Þ][A-ZÀ-Þ.'’ -]+(?:, +(?:{_NAME}|\d+)(?: +[\w.]+)?)*"
-_AGENCY = r"\([A-Z][\w./& -]+\) *(?:--?|[_—–―:])|\((?:AP|AFP|CNN\w*|Reuters)\)"
-_DATELINE_WITH_AGENCY = rf"(?:{_PLACE},? +)?(?:{_AGENCY})"
+_KNOWN_AGENCY = (
+    r"[(（](?i:AP|AFP|CNN\w*|Reuters|UPI|Xinhua|dpa|EFE|ANSA|PTI|IANS|AAP|Kyodo|Yonhap|Bloomberg|CBS\w*"
+    r"|Associated Press)[)）]"
+)
+_DASH = r"(?:--?|[_—–―])"
+# After a place that is not in capitals, only an agency that we know: "Purchase Order (PO): ..." is none.
+_DATELINE_WITH_AGENCY = (
+    rf"(?:(?:{_PLACE},? +)?{_KNOWN_AGENCY}(?: *(?:{_DASH}|:))?"
+    rf"|(?:{_CAPITALS},? +)?\([A-Z][\w./& -]+\) *{_DASH}|{_PLACE},? +\([A-Z][\w./& -]+\) *--"
+    r"|新华社\p{Han}{1,8}\d+月\d+日电 ?(?:（[^）]{1,30}）)?"
+    r"|\(\p{Hangul}{2,8}=\p{Hangul}{2,8}\) (?:\p{Hangul}+ 기자 = )?)"
+)
 _DATELINE = rf"(?:{_DATELINE_WITH_AGENCY}|{_CAPITALS} *(?:--|[—–―]| [_-] )) *"
 # RE2 cannot look ahead, so the first character of the text is matched too, and put back.
-_LEAD_IN = rf"""^\x{{feff}}? *(?:{_DATELINE}([A-ZÀ-Þ\d"“‘'`])|(?:{_BULLET})?([^ ]))"""
+_LEAD_IN = (
+    rf"""^\x{{feff}}? *(?:{_DATELINE}([\p{{Lu}}\p{{Lo}}\d$€£"“„«‘'`]|[a-z]+[A-Z])|(?:{_BULLET})?([^ ]))"""
+)
 # In a shorter document, capitals before a dash are a verdict: "DO NOT BUY - It leaks."
 _ARTICLE_BYTES = 400
 
@@ -80,17 +100,36 @@ def _opens_block(lines: pa.Array, document: Ints, documents: int) -> Bools:
     is_finished = matches(lines, _FINISHED)
     is_continued = is_filled & np.roll(is_filled & ~is_first, -1)
     runs_on = is_continued & ~is_finished
-    is_wrapped = 2 * count(runs_on & (width >= _WRAP_WIDTHS[0]) & (width <= _WRAP_WIDTHS[1])) >= count(
-        is_continued
+    # A heading, unlike a wrapped line, is much shorter than the paragraph under it.
+    is_usual = (width >= _WRAP_WIDTHS[0]) & (width <= _WRAP_WIDTHS[1]) & (np.roll(width, -1) < 1.5 * width)
+    is_wrapped = 2 * count(runs_on & is_usual) >= count(is_continued)
+    full_lines = count(runs_on & _is_full(lines, width, document, documents))
+    is_wrapped |= (
+        (full_lines >= 2) & (full_lines >= 0.8 * count(runs_on)) & (2 * full_lines > count(is_continued))
     )
+
+    is_turn = matches(lines, _TURN)
+    is_turn &= count(is_turn) >= np.maximum(count(is_filled) / 3, 2)
     # Lines that hardly ever end in a full stop are chat or notes. Wrapped prose ends its paragraphs with one.
     unfinished_ends = count(is_filled & ~is_continued & ~is_finished)
     is_chat = (count(is_finished) == 0) | (
-        ~is_wrapped & (unfinished_ends > 0) & (2 * count(runs_on) > count(is_filled) + 2)
+        ~is_wrapped
+        & ((count(is_turn) > 0) | (unfinished_ends > 0) & (2 * count(runs_on) > count(is_filled) + 2))
     )
     starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(lines, 0, 1)))
-    opens: Bools = is_first | (is_filled & (~np.roll(is_filled, 1) | is_chat | ~(is_wrapped | starts_small)))
+    carries_on = np.roll(is_filled, 1) & ~is_chat & ~is_turn & (is_wrapped | starts_small)
+    opens: Bools = is_first | (is_filled & ~carries_on)
     return opens
+
+
+def _is_full(lines: pa.Array, width: Ints, document: Ints, documents: int) -> Bools:
+    """Whether the next word would have made a line its document's longest, as after any word wrap."""
+    next_word = np.roll(from_arrow(pc.find_substring(lines, " ")), -1)
+    next_word = np.where(next_word < 0, np.roll(width, -1).clip(max=12), next_word)
+    size = from_arrow(pc.binary_length(lines))
+    longest, most_bytes = (largest(document, values, documents)[document] for values in (width, size))
+    is_full: Bools = (width + next_word >= longest) & (most_bytes >= _FULL_LINE_BYTES[0])
+    return is_full & (most_bytes <= _FULL_LINE_BYTES[1])
 
 
 def _is_list_item(lines: pa.Array, document: Ints, documents: int) -> Bools:

@@ -1,5 +1,6 @@
 """What a language makes of each word: its stem, and the lists that it is on."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntFlag
@@ -12,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 
 from densum.arrays import Bools, Ints, find, opens_group, size
-from densum.text import english, languages
+from densum.text import english, languages, wordlists
+from densum.text.stemming import stemmer
 from densum.text.words import Words
 
 
@@ -28,6 +30,9 @@ class Kind(IntFlag):
     LEANING = 64  # As a sentence's first word it leans on the one before: "He", "But".
     THING = 128  # The same, but it may mean what the whole set is about: "It".
     REQUEST = 256
+    YEAR = 512
+    CONTRARY = 1024  # It can turn a short sentence into its opposite: "down", "fails".
+    LITERAL = 2048  # A stop word that is the whole of a query.
 
 
 _KIND_BITS = len(Kind)
@@ -100,7 +105,8 @@ class _Lexicon(dict[str, int]):
     """Each form's stem, as a checksum, and its flags, in one number. A form is stemmed when first seen."""
 
     def __init__(self, language: str, algorithm: str) -> None:
-        self._stem = languages.stemmer(language, algorithm)
+        self._stem = stemmer(language, algorithm)
+        self._negated = wordlists.NEGATED_FORMS.get(language)
         self._kinds: dict[str, int] = {}
         for kind, listed in _lists(language).items():
             for form in _forms(listed):
@@ -110,8 +116,12 @@ class _Lexicon(dict[str, int]):
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         stem = self._stem(form).encode()
-        kind = self._kinds.get(form, 0) | (Kind.NUMBER.value if form[0].isdigit() else 0)
-        code = (crc32(stem) << 22 ^ crc32(stem[::-1])) << _KIND_BITS | kind
+        kind = self._kinds.get(form, 0)
+        if form[0].isdigit():
+            kind |= Kind.YEAR.value if len(form) == 4 and "1800" < form < "2100" else Kind.NUMBER.value
+        elif self._negated and re.search(self._negated, form):
+            kind |= Kind.NEGATION.value
+        code = (crc32(stem) << 19 ^ crc32(stem[::-1])) << _KIND_BITS | kind
         if len(form) < 50:
             self[form] = code
         return code
@@ -133,6 +143,8 @@ def _lists(language: str) -> dict[Kind, frozenset[str]]:
             Kind.DAY: english.DAYS,
             Kind.THING: english.THINGS,
             Kind.REQUEST: english.REQUESTS,
+            Kind.NUMBER: english.NUMBERS,
+            Kind.CONTRARY: english.CONTRARIES,
         }
     return lists
 

@@ -18,7 +18,7 @@ def sentence_keys(words: Words) -> Array:
 
     It holds within one process only, so it must never be stored or sorted on.
     """
-    hashes = np.fromiter(map(hash, words.forms), np.int64, len(words.forms)).view(np.uint64)
+    hashes = np.fromiter(map(hash, map(str.lower, words.forms)), np.int64, len(words.forms)).view(np.uint64)
     edges = np.searchsorted(words.text_of_word, np.arange(len(words.lengths) + 1))
     place = (np.arange(len(words.text_of_word)) - edges[words.text_of_word]).view(np.uint64)
     running = np.cumsum(hashes[words.form_of_word] * (place + place + np.uint64(1)))

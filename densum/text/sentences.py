@@ -19,6 +19,7 @@ from densum.arrays import (
     from_bytes,
     matches,
     merged,
+    size,
     to_arrow,
     to_bytes,
 )
@@ -32,8 +33,16 @@ _SPACES = (
     _ASCII_SPACES + "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 )
 _THAI_PAUSE = re.compile("(?<=[\u0e00-\u0e7f]{15} )(?=[\u0e00-\u0e7f]{8})")
-_FALSE_END = r"(?:[A-Z]\.|(?:\b(?:Ms|Mrs|Messrs|Sens|Reps|Govs)|\((?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))\. +)$"
-_AFTER_TIME = r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()"
+_FALSE_END = (
+    r"(?:[A-Z]\.|(?:\b(?:Ms|Mrs|Messrs|Sens|Reps|Govs|Ft|Eqs?|approx|incl|excl)|т\. ?[ек]"
+    r"|\((?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))\. +)$"
+)
+# Ends that are false if the next piece starts so: a time and its day, an ordinal, a Japanese quotation.
+_FALSE_BEFORE = {
+    r"[ap]\.m\. +": r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()",
+    r" \d\d?\. +": r"^\p{Ll}",
+    r"[」』] *": r"^(?:と|って|など)",
+}
 
 
 @dataclass(frozen=True)
@@ -53,12 +62,11 @@ class Sentences:
         noise_edges = mail.noise_edges(spaced) if find_mail else np.zeros(0, np.int64)
         blocks = layout.blocks(spaced, noise_edges)
         language_of_block = map(languages.__getitem__, blocks.document.tolist())
-        split = map(_split, language_of_block, blocks.text.to_pylist())
+        split = map(_split, language_of_block, _without_false_brackets(blocks.text).to_pylist())
         pieces = pa.array(chain.from_iterable(split), pa.string())
 
         # The pieces, end to end, are the blocks, so a sentence is a range of their bytes.
-        data, piece_edges = to_bytes(pieces)
-        block_edges = to_bytes(blocks.text)[1]
+        (data, block_edges), piece_edges = to_bytes(blocks.text), to_bytes(pieces)[1]
         edges = merged(piece_edges[1:][~_runs_on(pieces)], block_edges)
         block = np.searchsorted(block_edges, edges[:-1], "right") - 1
         untrimmed = from_bytes(data, edges)
@@ -112,7 +120,29 @@ def _split_long(language: str, block: str) -> list[str]:
     return pieces + _split(language, block[done:])
 
 
+def _without_false_brackets(blocks: pa.Array) -> pa.Array:
+    """sentencex never splits inside brackets or a quotation, and takes smileys and inch marks for those."""
+    data, edges = to_bytes(blocks)
+    brackets, quotes = np.flatnonzero(data | 1 == ord(")")), np.flatnonzero(data == ord('"'))
+
+    def before(places: Ints) -> Ints:
+        return np.maximum(places - 1, edges[np.searchsorted(edges, places, "right") - 1])
+
+    eyes = before(brackets)
+    eyes = data[np.where(data[eyes] == ord("-"), before(eyes), eyes)]
+    block = np.searchsorted(edges, quotes, "right")
+    is_quoting = size(block[~np.isin(data[before(quotes)], list(b"0123456789"))], len(edges) + 1) > 0
+    masked = data.copy()
+    masked[brackets[(eyes == ord(":")) | (eyes == ord(";"))]] = ord("*")
+    masked[quotes[~is_quoting[block]]] = ord("*")
+    return from_bytes(masked, edges)
+
+
 def _runs_on(pieces: pa.Array) -> Bools:
     """Whether each piece ends at an abbreviation: "D-N." before "Y.", "Ms.", or "5 p.m." before "Friday"."""
-    before_date = np.roll(matches(pieces, _AFTER_TIME), -1)
-    return matches(pieces, _FALSE_END) | (matches(pieces, r"[ap]\.m\. +$") & before_date)
+    runs_on = matches(pieces, _FALSE_END)
+    doubtful = np.flatnonzero(matches(pieces, f"(?:{'|'.join(_FALSE_BEFORE)})$")[:-1])
+    these, following = pieces.take(doubtful), pieces.take(doubtful + 1)
+    for end, start in _FALSE_BEFORE.items():
+        runs_on[doubtful] |= matches(these, f"{end}$") & matches(following, start)
+    return runs_on

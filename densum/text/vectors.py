@@ -21,7 +21,7 @@ class Vectors:
 
     def __init__(self, batch: Batch) -> None:
         self.batch, self.settings, words = batch, batch.settings, batch.words
-        used = np.flatnonzero(~words.are(Kind.STOP))
+        used = np.flatnonzero(~words.are(Kind.STOP) | _is_literal_query(batch))
         sentence = words.owner[used]
         terms = Incidence(
             sentence, batch.stem_key(batch.set_of_sentence[sentence], words.stem[used]), len(batch)
@@ -86,6 +86,17 @@ class Vectors:
     def terms_are(self, kind: Kind) -> Bools:
         flagged: Bools = self.kind_of_term & int(kind) != 0
         return flagged
+
+
+def _is_literal_query(batch: Batch) -> Bools | bool:
+    """The stop words that their set's query makes terms."""
+    if not batch.settings.has_query or not (literal := batch.query_words.are(Kind.LITERAL)).any():
+        return False
+    words, query = batch.words, batch.query_words
+    stem_of_set = np.full(len(batch.sets), -1)
+    stem_of_set[query.owner[literal]] = query.stem[literal]
+    is_asked: Bools = words.stem == stem_of_set[batch.set_of_sentence[words.owner]]
+    return is_asked
 
 
 def unit_rows(matrix: csr_array) -> csr_array:

@@ -30,6 +30,8 @@ class _Respelling(dict[int, str]):
 # Soft hyphens, joiners and the dot of a lower-cased Turkish İ never tell two words apart.
 _RESPELL = _Respelling(dict.fromkeys(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"), ""))
 _RESPELL.update(dict.fromkeys(map(ord, "'’‘ʼ"), "'") | {ord("\n"): "\n"})
+# In capitals these are names, and in lower case stop words, so their case is not folded.
+_ACRONYMS = pa.array([name + after for name in ("IT", "US", "WHO") for after in ("", "'s", *".,;:?!")])
 _ASCII_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 
@@ -95,7 +97,8 @@ def _tokens(texts: pa.Array) -> tuple[pa.Array, Ints, Ints]:
 def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     """Each token in lower case with spaces between its words, and how many words a budget counts in it."""
     lengths = np.minimum(from_arrow(pc.binary_length(tokens)), 1)
-    folded, beyond_ascii = pc.ascii_lower(tokens), pc.invert(pc.string_is_ascii(tokens))
+    folded = pc.if_else(pc.is_in(tokens, _ACRONYMS), tokens, pc.ascii_lower(tokens))
+    beyond_ascii = pc.invert(pc.string_is_ascii(tokens))
     if beyond_ascii.true_count:
         spaced, lengths[from_arrow(beyond_ascii)] = _spaced(tokens.filter(beyond_ascii))
         respelt = unicodedata.normalize("NFKC", "\n".join(spaced)).casefold().translate(_RESPELL)

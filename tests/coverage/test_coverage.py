@@ -26,14 +26,40 @@ FACT = "the storm broke the sea wall at Port Ellery and flooded the old town"
         f"They saw how {FACT}.",
         f"Residents watch as {FACT} (AP Photo/Coast Wire).",
         f"Photo: {FACT}.",
+        f"What's more, {FACT}.",
+        f"Residents watch as {FACT}. REUTERS/Coast Wire",
+        f"Sign up for alerts on how {FACT}.",
         f"How {FACT}",
         f"and {FACT}.",
     ],
 )
 def test_a_sentence_that_reads_badly_is_passed_over_however_central(flawed):
     tempted = [Document(f"{one.text}\n\n{flawed}", one.id, one.date) for one in STORM]
-    assert flawed in densum.summarize(tempted, method="lexrank").text
-    assert flawed not in densum.summarize(tempted).text
+    sentence = flawed.partition(" REUTERS")[0]
+    assert sentence in densum.summarize(tempted, method="lexrank").text
+    assert sentence not in densum.summarize(tempted).text
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "The cord melted after a week :(",
+        "1) the cord melted and 2) the plug sparked.",
+        "[Bug] The cord melted after a week.",
+        "Sign up fails on the warranty page.",
+        "The form at https://example.com/warranty rejects my order.",
+        "The cord melted on Monday, March 4, 2024.",
+        "cord melted after a week",
+    ],
+)
+def test_a_common_complaint_is_heard_however_it_is_typed(complaint):
+    assert complaint in densum.summarize([*SETS["kettle-reviews"], *[complaint] * 10], sentences=2).text
+
+
+def test_a_lead_may_give_its_full_date():
+    lead = "A storm broke the sea wall at Port Ellery and flooded the old town on Monday, March 4, 2024."
+    article = " ".join([lead, *STORM[-1].text.split(". ")[2:]])
+    assert densum.summarize(article, words=60).text.startswith(lead)
 
 
 def test_a_pronoun_may_follow_its_context():
@@ -68,6 +94,30 @@ def test_of_two_near_repeats_the_later_wins(later):
     text = densum.summarize(reports).text
     assert f"to {later}." in text
     assert "12" not in text
+
+
+@pytest.mark.parametrize(
+    "reports",
+    [
+        [f"{count} people were killed when the ferry sank." for count in ("Three", "Three", "Eleven")],
+        [
+            "At least 12 people were killed in the landslide at Tavenor, officials said.",
+            "The landslide at Tavenor has killed at least 30 people, rescuers said on Tuesday.",
+            "Officials now say that 57 people were killed in the Tavenor landslide.",
+        ],
+    ],
+)
+def test_only_the_latest_figure_is_given(reports):
+    dated = [Document(text, date=f"2024-03-0{day}") for day, text in enumerate(reports, 1)]
+    assert densum.summarize(dated).text == reports[-1]
+
+
+def test_another_years_figure_is_no_update():
+    reports = [
+        Document(f"Revenue in {year} was {sum} million.", date=f"{year + 1}-02-01")
+        for year, sum in ((2022, 5), (2023, 7))
+    ]
+    assert len(densum.summarize(reports).sentences) == 2
 
 
 def test_a_summary_opens_with_a_documents_opening():

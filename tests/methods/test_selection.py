@@ -58,9 +58,10 @@ def test_a_sentence_that_does_not_fit_is_skipped(summarize):
     assert not summary.cut
 
 
-def test_a_long_sentence_is_cut_before_a_scrap_is_taken(summarize):
+@pytest.mark.parametrize("scrap", ["Thanks.", "Thanks for reading this today."])
+def test_a_long_sentence_is_cut_before_a_scrap_is_taken(summarize, scrap):
     words = ["Item", *(f"part{number}" for number in range(299))]
-    summary = summarize(" ".join(words) + ". Thanks.")
+    summary = summarize(" ".join(words) + f". {scrap}")
     assert (summary.text, summary.cut) == (" ".join(words[:100]), True)
 
 

@@ -5,6 +5,7 @@ import pytest
 import densum
 from benchmarks.corpora import read_sets
 from densum.text import languages
+from densum.text.stemming import snowball_name
 
 # "The river has flooded the town and the schools are closed", more or less.
 SENTENCES = {
@@ -58,10 +59,7 @@ def test_text_with_little_to_go_on_is_english(text):
 
 def test_at_least_25_languages_have_stop_words_and_stems():
     assert (
-        sum(
-            bool(languages.stop_words(code)) and languages.stemmer(code) is not str
-            for code in languages.NAMES
-        )
+        sum(bool(languages.stop_words(code)) and snowball_name(code) is not None for code in languages.NAMES)
         >= 25
     )
 
@@ -107,3 +105,54 @@ def test_an_unknown_language_lists_the_choices():
 def test_auto_equals_naming_the_language(corpora, language):
     sets = read_sets(corpora / f"multiling_{language}").values()
     assert list(densum.summarize_many(sets)) == list(densum.summarize_many(sets, language=language))
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("ko", "iPhone 15 Pro Max 배터리 최고 USB to HDMI 케이블"),
+        ("uk", "Річка затопила місто. Школи закрито."),
+        ("tr", "Kargo yavaş, ürün kırık geldi."),
+        ("en", "Erdoğan visited Łódź."),
+    ],
+)
+def test_script_and_letters_decide_a_short_text(language, text):
+    assert densum.summarize(text).language == language
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "wanted", "other"),
+    [
+        ("ru", "вода", "Вода поднялась.", "Поезда опоздали."),
+        ("es", "trabajo", "Perdió su trabajo.", "Los trenes llegaron tarde."),
+        ("fr", "ecole", "L’école ferme.", "Les trains roulent."),
+        ("tr", "ışık", "Işık söndü.", "Trenler gecikti."),
+        ("ko", "배터리", "배터리가 빨리 닳는다.", "화면이 밝다."),
+        ("ar", "بطارية", "والبطارية ضعيفة.", "الشاشة رائعة."),
+        ("en", "WHO", "The WHO sent doctors.", "People who came left early."),
+        ("en", "IT", "Our IT desk closed.", "It rained on it all day."),
+        ("en", "down", "The site went down.", "Trains ran late."),
+    ],
+)
+@pytest.mark.parametrize("method", ["coverage", "t-lexrank"])
+def test_a_query_finds_its_word(language, query, wanted, other, method):
+    summary = densum.summarize(
+        [other, other, wanted], query=query, language=language, method=method, sentences=1
+    )
+    assert (summary.text, summary.query_status) == (wanted, "matched")
+
+
+@pytest.mark.parametrize(
+    "opposites",
+    [
+        ["Die App funktioniert.", "Die App funktioniert nicht."],
+        ["Der Akku ist gut.", "Der Akku ist schlecht."],
+        ["ケースで充電できます。", "ケースで充電できません。"],
+        ["Bu kılıf telefonu şarj ediyor.", "Bu kılıf telefonu şarj etmiyor."],
+        ["The billing site is up.", "The billing site is down."],
+        ["The case charges the phone.", "The case fails to charge the phone."],
+    ],
+)
+@pytest.mark.parametrize("method", ["coverage", "lexrank"])
+def test_opposites_are_not_repeats(opposites, method):
+    assert len(densum.summarize(opposites, sentences=2, method=method).sentences) == 2

@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from densum.text.sentences import WINDOW, Sentences
@@ -13,6 +15,8 @@ def split(text, language="en"):
 WRAPPED = """The council approved the new bridge after a debate in the Town
 Hall on Monday, and said that work on it would start before next
 March."""
+UNWRAPPED = " ".join(WRAPPED.split())
+HEADING = "Council approves a new bridge after a long night of debate"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
@@ -24,7 +28,7 @@ March."""
             "The council approved\nthe new bridge. Work starts soon.",
             ["The council approved the new bridge.", "Work starts soon."],
         ),
-        (WRAPPED, [" ".join(WRAPPED.split())]),
+        (WRAPPED, [UNWRAPPED]),
         ("Harbour reopens\n\nShips returned on Monday.", ["Harbour reopens", "Ships returned on Monday."]),
         ("Harbour reopens\nShips returned on Monday.", ["Harbour reopens", "Ships returned on Monday."]),
         (
@@ -49,6 +53,15 @@ March."""
         ("Port shuts\n\nMALMÖ — " + "The port closed. " * 30, ["Port shuts", *["The port closed."] * 30]),
         ("DO NOT BUY - It leaks.", ["DO NOT BUY - It leaks."]),
         ("The fund (IMF) - a lender - agreed.", ["The fund (IMF) - a lender - agreed."]),
+        ("Purchase Order (PO): The form is late.", ["Purchase Order (PO): The form is late."]),
+        ("Mean Time To Repair (MTTR) - 4 hours.", ["Mean Time To Repair (MTTR) - 4 hours."]),
+        ("Oslo (dpa) - iPhone sales fell.", ["iPhone sales fell."]),
+        ("OSLO (Coast Wire) — $5 fares are back.", ["$5 fares are back."]),
+        ("It weighs approx. 3.5 kg in Ft. Worth.", ["It weighs approx. 3.5 kg in Ft. Worth."]),
+        ('The 27" is fine. The 32" is not.', ['The 27" is fine.', 'The 32" is not.']),
+        ('"It shut. That was 1990" she said.', ['"It shut. That was 1990" she said.']),
+        ("Sad :( It broke. The next one works :)", ["Sad :( It broke.", "The next one works :)"]),
+        (f"{HEADING}\n{UNWRAPPED}", [HEADING, UNWRAPPED]),
         ("\ufeffOwls\xa0hunt.\tBees hum.", ["Owls hunt.", "Bees hum."]),
     ],
 )
@@ -62,12 +75,39 @@ def test_english(text, expected, line_end):
         ("de", ["»Wir bleiben.«", "Es kamen ca. 40 Gäste."], " "),
         ("de", ["3. Oktober ist ein Feiertag."], ""),
         ("zh", ["河水上涨。", "河水淹没道路。", "学校停课。"], ""),
+        ("ja", ["首相は「対応する。」と述べた。", "会議は終わった。"], ""),
+        ("tr", ["Takım 3. kez kazandı.", "Maç bitti."], " "),
+        ("ru", ["Это плохо, т. е. не работает.", "Конец."], " "),
         ("hi", ["नदी बढ़ गई।", "स्कूल बंद हैं।"], " "),
         ("th", ["ฝนตกหนักมากในกรุงเทพ", "น้ำท่วมถนนหลายสาย"], " "),
     ],
 )
 def test_other_languages(language, expected, gap):
     assert split(gap.join(expected), language) == expected
+
+
+@pytest.mark.parametrize("width", [30, 45, 72, 132])
+def test_a_hard_wrap_of_any_width_is_undone(width):
+    sentences = [UNWRAPPED, "Mayor Ann Lee of Port Ellery Town Council met North Coast Rail in March."] * 3
+    assert split(textwrap.fill(" ".join(sentences), width)) == sentences
+
+
+def test_a_hard_wrap_of_chinese_is_undone():
+    sentence = "河水在夜间迅速上涨并且淹没了城镇附近的道路和大片农田。"
+    wrapped = "\n".join(textwrap.wrap(sentence * 3, 20))
+    assert [one.replace(" ", "") for one in split(wrapped, "zh")] == [sentence] * 3
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["ann: checkout is down.", "bo: same here", "ann: rolling back"],
+        ["[10:02] ann: checkout is down for all of our customers in Europe", "[10:03] bo: looking now."],
+        ["ann  10:02 AM", "checkout is down.", "bo  10:03 AM", "same here"],
+    ],
+)
+def test_turns_in_a_chat_stay_apart(lines):
+    assert split("\n".join(lines)) == [" ".join(line.split()) for line in lines]
 
 
 def test_windows_do_not_show_in_a_long_paragraph():
