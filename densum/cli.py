@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that the light ones start quickly."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -33,6 +34,8 @@ _TRAIN = (
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 0 done, 1 failed, 2 wrong usage, 128 + N on signal N."""
     signal.signal(signal.SIGTERM, _interrupt)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Under cron the locale may be ASCII.
     try:
         options = _parser().parse_args(arguments)
         options.run(options)

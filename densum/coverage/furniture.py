@@ -16,29 +16,32 @@ _OPENINGS = [
     _LABEL,
     r"(?:By|BY) (?:[A-Z][\w.'’-]*,? ?)+(?:$|and |\||/|Associated|Staff)",
     r"\(?(?:Additional r|R)eporting by |(?:Writing|Editing) by [A-Z]",
-    r"Click (?:here|to|on|for|the link|through)\b|(?:Subscribe|Sign up) (?:to|for|now|today|here)\b",
+    r"CLICK HERE|Click (?:here|to|on|for|the link|through)\b",
+    r"(?:Subscribe|Sign up) (?:to|for|now|today|here)\b",
     r"(?:Follow (?:us|him|her)|Share this|Enlarge this|Skip (?:to|in)|Scroll (?:down|to))\b",
-    r"(?:Image|Photo|Picture) (?:taken|shows|released|provided)|(?:A )?[Gg]eneral view",
+    r"(?:Image|Photo|Picture) (?:taken|shows|released|provided)",
+    r"(?:A )?[Gg]eneral view|The scene (?:of|at|outside) ",
     r"(?:We|This (?:web)?site) uses? cookies|Thanks? (?:you )?for reading|(?:Story|Article) continues",
     r"(?i:(?:first |last )?(?:published|updated|posted|modified)):? (?:on |at )?"
     r"(?:\d+[:/.]\d|\d+ (?:\w+ ago|[A-Z])|[A-Z][a-z]+\.?,? [\dA-Z]).{0,40}$",
 ]
+_POSES = "speak|pose|stand|walk|attend|arrive|hold|wave|sit|look|talk|gesture|listen"
+_PAST = "(?:was|were|had|will|said|[a-z]{3,}ed)"
 _CREDIT = r"\((?:AP|AFP|Reuters|Getty|Photo|Image|Credit)[^)]*[:/]|Getty Images|AP Photo|REUTERS/|AFP PHOTO"
 _ANYWHERE = "|".join([
     _CREDIT,
     r"(?:[Ff]ile|\d,) photo|toggle caption|pic\.twitter|is a (?:developing|breaking)(?: news)? story",
     r"contributed (?:to this|reporting)|All rights reserved|©|Copyright \d",
-    r" (?:speaks|poses|stands|walks|attends|arrives|holds|waves|sits|looks|talks|gestures|listens"
-    rf'|is seen|is shown) [^"“]* {_DATE}',
+    rf' (?:{_POSES})s [^"“]* {_DATE}|is (?:seen|shown) [^"“]* {_DATE}',
 ])  # fmt: skip
 _IN_ARTICLES = (
     r"[,(] ?(?:(?:second |third )?(?:from )?(?:left|right)|cent(?:er|re)|pictured[a-z ]*|[LR])[,)]| \| "
 )
-# Captions give the full date, in the present tense.
+_OPENING_IN_ARTICLES = r"^(?:\[|(?:Get|Download|Watch|Read|Check out|See) .*\b(?:app|above|below|here)\b)"
+# Captions give the day, in the present tense.
 _DATED = rf"day, {_DATE}| [A-Z][a-z]+,? {_DATE}\.$"
-_NARRATED = (
-    r" (?:was|were|had|will|said|[a-z]{3,}ed) .*\b(?:on|since|until|from) \S+ (?:\S+ )?\d\d?, \d\d\d\d"
-)
+_NARRATED = rf" {_PAST} .*\b(?:on|since|until|from) \S+ (?:\S+ )?\d\d?, \d\d\d\d"
+_POSED = rf" (?:{_POSES})s? (?:to|at|in|on|with|during|outside|near) .*[A-Z][a-z]+day\.$"
 _LINK = r"https?://|www\."
 
 
@@ -51,12 +54,13 @@ class Furniture(NamedTuple):
 def find(texts: pa.Array, follows: Bools) -> Furniture:
     """`follows` is whether each text comes after another of its document."""
     # One pass finds the few sentences that are worth telling apart.
-    suspects = np.flatnonzero(matches(texts, "|".join([_ANYWHERE, _IN_ARTICLES, _DATED, _LINK])))
+    suspects = np.flatnonzero(matches(texts, "|".join([_ANYWHERE, _IN_ARTICLES, _DATED, _POSED, _LINK])))
     surely, in_an_article, has_link, is_credit = np.zeros((4, len(texts)), bool)
     own = texts.take(suspects)
     surely[suspects], has_link[suspects] = matches(own, _ANYWHERE), matches(own, _LINK)
     in_an_article[suspects] = matches(own, _IN_ARTICLES) | (matches(own, _DATED) & ~matches(own, _NARRATED))
+    in_an_article[suspects] |= matches(own, _POSED) & ~matches(own, f" (?:{_PAST}|is|are|ha(?:s|ve)) ")
     # A credit that stands alone belongs to the caption before it.
     is_credit[suspects] = matches(own, rf"^\(?(?:{_CREDIT}).{{0,40}}$")
-    in_an_article |= matches(texts, r"^\[") | np.roll(is_credit & follows, -1)
+    in_an_article |= matches(texts, _OPENING_IN_ARTICLES) | np.roll(is_credit & follows, -1)
     return Furniture(surely | matches(texts, f"^(?:{'|'.join(_OPENINGS)})"), in_an_article, has_link)

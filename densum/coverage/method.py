@@ -20,7 +20,7 @@ from densum.text.vectors import Vectors, unit_rows
 
 _WORD_AGAINST_PAIR = 0.1
 # Readers notice a repeat sooner than the papers' threshold does.
-_STRICTER = 0.75
+_STRICTER = 2 / 3
 # A sentence whose preferences are worse than this share of the set's best would only be padding.
 _FLOOR = 0.1
 

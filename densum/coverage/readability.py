@@ -28,6 +28,7 @@ _LEANING_PHRASE = (
     r"|As a result|For (?:example|instance)|On the other hand|Even so|At the same time|After all|By contrast"
     r"|A (?:pity|shame)|Too bad),"
 )
+_CONNECTIVE_INSIDE = r", (?:however|meanwhile|though|too|for example)[,.]"
 _ONLY_A_QUOTATION = r"""^(?:["“«]|``|'').*[.!?](?:["”»]|'')$"""
 _ASIDE_OR_QUESTION = r"(?:\.\)|\?\W*)$"
 
@@ -84,7 +85,10 @@ def readability(batch: Batch) -> Readability:
             np.where(is_terse, np.where(follows & ~is_repeated, _POOR, 1), _RUINED),
         ),
         (
-            matches(texts, f"{_UNNAMED_SPEAKER}|{_ONLY_A_QUOTATION}|{_EARLY_PRONOUN}") & follows,
+            matches(
+                texts, "|".join([_UNNAMED_SPEAKER, _ONLY_A_QUOTATION, _EARLY_PRONOUN, _CONNECTIVE_INSIDE])
+            )
+            & follows,
             _POOR,
         ),
     ):

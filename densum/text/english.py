@@ -50,7 +50,7 @@ LEANING = _words("""
     he his him she her but and or nor so yet still however also then thus hence therefore moreover furthermore
     meanwhile instead otherwise nevertheless nonetheless besides likewise similarly consequently additionally
     indeed such both neither another others other later earlier afterward afterwards finally plus which
-    separately elsewhere here rather
+    separately elsewhere here rather except
 """)
 
 # Words that place an event relative to the day of writing, which a summary's reader does not know.

@@ -27,8 +27,8 @@ _FULL_LINE_BYTES = (28, 200)
 _CLOCK = r"\d\d?:\d\d"
 # "alice: ...", "[10:02] ...", or a line of just a name and a time.
 _TURN = (
-    rf"^(?:\[?(?:[\d/.-]{{6,10}},? )?{_CLOCK}|<?@?\pL[\pL\d._-]{{0,20}}(?: \pL+)?[:>] "
-    rf"|[\pL. ]{{1,30}} \[?{_CLOCK}.{{0,4}}$)"
+    rf"^(?:\[?(?:[\d/.-]{{6,10}},? )?{_CLOCK}|[^ :]+(?: [^ :]+)?[:>] "
+    rf"|[^ ]+(?: [^ ]+)? +\[?{_CLOCK}(?: ?[AP]M)?\]?$)"
 )
 _BULLET = r"(?:[-*+•·▪●–—]|#+) +"
 _NUMBER = r"\d\d?[.)] +"
@@ -45,13 +45,13 @@ _DASH = r"(?:--?|[_—–―])"
 _DATELINE_WITH_AGENCY = (
     rf"(?:(?:{_PLACE},? +)?{_KNOWN_AGENCY}(?: *(?:{_DASH}|:))?"
     rf"|(?:{_CAPITALS},? +)?\([A-Z][\w./& -]+\) *{_DASH}|{_PLACE},? +\([A-Z][\w./& -]+\) *--"
-    r"|新华社\p{Han}{1,8}\d+月\d+日电 ?(?:（[^）]{1,30}）)?"
-    r"|\(\p{Hangul}{2,8}=\p{Hangul}{2,8}\) (?:\p{Hangul}+ 기자 = )?)"
+    r"|新华社[一-龥]+\d+月\d+日电 ?(?:（记者[^）]+）)?"
+    r"|\([가-힣]+=[가-힣]+\) (?:[가-힣]+ 기자 = )?)"
 )
 _DATELINE = rf"(?:{_DATELINE_WITH_AGENCY}|{_CAPITALS} *(?:--|[—–―]| [_-] )) *"
 # RE2 cannot look ahead, so the first character of the text is matched too, and put back.
 _LEAD_IN = (
-    rf"""^\x{{feff}}? *(?:{_DATELINE}([\p{{Lu}}\p{{Lo}}\d$€£"“„«‘'`]|[a-z]+[A-Z])|(?:{_BULLET})?([^ ]))"""
+    rf"""^\x{{feff}}? *(?:{_DATELINE}([A-ZÀ-Þ一-龥가-힣\d$€£"“„«‘'`]|[a-z]+[A-Z])|(?:{_BULLET})?([^ ]))"""
 )
 # In a shorter document, capitals before a dash are a verdict: "DO NOT BUY - It leaks."
 _ARTICLE_BYTES = 400

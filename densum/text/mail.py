@@ -45,7 +45,8 @@ _DIVIDER = r"-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded messag
 
 # A cheap test in RE2 that spares ordinary documents the patterns below.
 _LOOKS_LIKE_MAIL = (
-    rf"(?im)^ *(?:>|{_HELLO}|(?:{_FAREWELL}|{_THANKS})(?:{_SIGN_OFF_END}$|, )|-- *$|sent from my |"
+    rf"(?im)^ *(?:>|{_HELLO}(?:[ ,!:.，！]|$)|(?:{_FAREWELL}|{_THANKS})(?:{_SIGN_OFF_END}$|, )|"
+    rf"-- *$|sent from my |"
     rf"{_DIVIDER}|from: |subject: |traceback \(|at [\w$.<>]+ ?\(|at \S+:\d+:\d|{_LEGAL})"
 )
 

@@ -40,7 +40,7 @@ _FALSE_END = (
 # Ends that are false if the next piece starts so: a time and its day, an ordinal, a Japanese quotation.
 _FALSE_BEFORE = {
     r"[ap]\.m\. +": r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()",
-    r" \d\d?\. +": r"^\p{Ll}",
+    r" \d\d?\. +": r"^[a-zß-žа-я]",
     r"[」』] *": r"^(?:と|って|など)",
 }
 
