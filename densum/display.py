@@ -4,12 +4,15 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from densum.documents import Document, Reject
 from densum.errors import DensumError
 from densum.plan import Plan
 from densum.terminal import count, printable, say
+
+if TYPE_CHECKING:
+    from densum.runs import Run
 
 _SHOWN = ["set_id", "method", "summary", "words", "n_documents", "query", "query_status"]
 # Up to this many rows are sorted, which puts a set's methods together; a larger run is streamed.
@@ -17,11 +20,15 @@ _SORTED_ROWS = 100_000
 
 
 def show(folder: str, set_ids: Sequence[str]) -> None:
-    import pyarrow.compute as pc
-
     from densum.runs import Run
 
-    run = Run(folder)
+    with Run(folder) as run:
+        _show(run, set_ids)
+
+
+def _show(run: "Run", set_ids: Sequence[str]) -> None:
+    import pyarrow.compute as pc
+
     wanted = pc.field("set_id").isin(set_ids) if set_ids else None
     scanner = run.table("summaries").scanner(_SHOWN, wanted, batch_readahead=1, fragment_readahead=1)
     if not set_ids and run.manifest["counts"]["summaries"] > _SORTED_ROWS:

@@ -1,7 +1,7 @@
 """Reading a finished run without Spark, on any file system that pyarrow reaches."""
 
 import os
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.dataset
@@ -24,6 +24,13 @@ class Run:
             raise DensumError(f"there is no run at {self.name}")
         self.manifest: dict[str, Any] = parse_manifest(self.read(MANIFEST), self.name)
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> None:
+        if isinstance(error, pa.ArrowException):
+            raise DensumError(f"the run at {self.name} is damaged: {error}") from None
+
     def has(self, name: str) -> bool:
         return bool(self.filesystem.get_file_info(f"{self.path}/{name}").type != pyarrow.fs.FileType.NotFound)
 
@@ -34,6 +41,8 @@ class Run:
             return bytes(stream.read())
 
     def table(self, name: str) -> pyarrow.dataset.Dataset:
+        if not self.has(name):
+            raise DensumError(f"the run at {self.name} has lost its {name}/")
         return pyarrow.dataset.dataset(f"{self.path}/{name}", filesystem=self.filesystem, format="parquet")
 
 

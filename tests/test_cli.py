@@ -1,5 +1,6 @@
 """The commands that need no JVM, and the errors that come before one starts."""
 
+import os
 import subprocess
 import sys
 
@@ -56,6 +57,13 @@ def test_preview_names_what_it_leaves_out(articles, tmp_path, capsys):
     printed = capsys.readouterr()
     assert "c.txt" in printed.err
     assert printed.out.count("A storm closed the port.") == 2
+
+
+def test_preview_prints_under_an_ascii_locale(tmp_path):
+    (path := tmp_path / "a.txt").write_text("The café shut.", encoding="utf-8")
+    command = [sys.executable, "-m", "densum", "preview", path]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert printed == b"The caf\\xe9 shut.\n"
 
 
 def test_terminal_escapes_stay_text(tmp_path, capsys):

@@ -41,12 +41,13 @@ def csv_rows(lines: Iterable[str], columns: Columns, delimiter: str) -> Iterator
     if header is None:
         yield Fault(Reason.BROKEN_RECORD, "no header row")
         return
-    texts = matching(columns.text, header.names)
+    texts, records = matching(columns.text, header.names), _split(chain(top[header.line :], lines), header)
     if not texts:
-        detail = f"no column {columns.text[0]!r}, so the file is unread"
-        yield Fault(Reason.BROKEN_RECORD, detail, header.line, header.names)
+        # A fault for each row, so that the loss weighs what it should.
+        for line, _ in chain([next(records, (header.line, None))], records):
+            yield Fault(Reason.BROKEN_RECORD, f"no column {columns.text[0]!r}", line, header.names)
         return
-    for line, cells in _split(chain(top[header.line :], lines), header):
+    for line, cells in records:
         if isinstance(cells, Fault):
             yield cells
         elif any(trimmed := [cell.strip() for cell in cells]) and trimmed != header.names:

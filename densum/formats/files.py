@@ -18,14 +18,14 @@ def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | 
         raise UsageError("--format table, --where and --sets-where need Spark; use 'densum summarize'")
     settings = replace(settings, one_set=True, per_document=False)
     entries = [entry for path in paths for root in _existing(path) for entry in walk(root)]
+    parser = Parser(Content.DOCUMENTS, settings)
     for file in plan(entries, Content.DOCUMENTS, settings.format):
-        parser = Parser(Content.DOCUMENTS, settings)
         try:
             yield from map(_document, _records(file, parser))
         except OSError as error:
             raise DensumError(f"cannot read {file.path}: {error.strerror}") from None
-        if parser.found:
-            check_columns(parser.found, Content.DOCUMENTS, settings)
+    if parser.found:
+        check_columns(parser.found, Content.DOCUMENTS, settings)
 
 
 def _existing(path: str) -> list[str]:

@@ -45,6 +45,14 @@ class Entry(NamedTuple):
     root: str
     size: int
     modified: int
+    in_matched_folder: bool = False
+
+    def found_by(self, pattern: str) -> "Entry":
+        """Note whether a wildcard of the input stood for a folder, as in news/* and news/*/*.txt."""
+        if self.root.endswith(pattern.rstrip("/").lstrip("./")):
+            return self
+        folders = posixpath.dirname(pattern) if self.path == self.root else pattern
+        return self._replace(in_matched_folder=bool(re.search(r"[*?\[{]", folders)))
 
     @property
     def relative(self) -> str:
@@ -139,19 +147,27 @@ def _format(name: str) -> str | None:
 
 
 def _with_sets(planned: list[tuple[Entry, File]]) -> list[File]:
-    """A document's set is its subfolder. Where several folders are given, each may itself be a set."""
-    loose = {entry.path for entry, file in planned if file.format not in TABLES and "/" not in entry.relative}
-    structured = {entry.root for entry, _ in planned if entry.path not in loose}
-    several = len({posixpath.dirname(path) for path in loose}) > 1
+    """A document's set is its subfolder. Folders that are themselves sets are read as their parent is."""
+
+    def is_loose(entry: Entry, file: File) -> bool:
+        return file.format not in TABLES and "/" not in entry.relative
+
+    def own_folder(entry: Entry) -> str:
+        return posixpath.dirname(entry.path) if entry.path == entry.root else entry.root.rstrip("/")
+
+    loose = [entry for entry, file in planned if is_loose(entry, file)]
+    structured = {entry.root for entry, file in planned if not is_loose(entry, file)}
+    several = len({own_folder(entry) for entry in loose}) > 1
+    sets = (entry for entry in loose if entry.root not in structured and (several or entry.in_matched_folder))
+    parents = {posixpath.dirname(own_folder(entry)) for entry in sets}
     files = []
     for entry, file in planned:
-        if entry.path not in loose:
-            files.append(file._replace(set_id=_subfolder(entry)))
-        elif several and entry.root not in structured:
-            files.append(file._replace(set_id=posixpath.basename(posixpath.dirname(entry.path))))
+        if (parent := posixpath.dirname(own_folder(entry))) in parents:
+            files.append(file._replace(set_id=_subfolder(entry._replace(root=parent))))
+        elif is_loose(entry, file) and entry.root in structured:
+            files.append(file._replace(skipped="lies beside the sets, in none of them"))
         else:
-            beside = "lies beside the sets, in none of them" if entry.root in structured else None
-            files.append(file._replace(skipped=beside))
+            files.append(file._replace(set_id=_subfolder(entry)))
     return files
 
 

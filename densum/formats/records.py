@@ -1,5 +1,6 @@
 """What a parser yields, and how the user's columns become a record."""
 
+import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum
@@ -9,6 +10,9 @@ from typing import Any, NamedTuple, Self
 from densum.documents import Reason
 from densum.errors import DensumError
 from densum.settings import Settings, option
+
+# Nested values here, such as MongoDB's dates, are kept as JSON and do not cost the record.
+OPTIONAL_ROLES = ("id", "date", "title")
 
 
 class Row(NamedTuple):
@@ -63,7 +67,7 @@ class Columns(NamedTuple):
         if content is Content.QUERIES:
             return cls(sets, (), ("query",))
         if content is Content.REFERENCES:
-            return cls(sets, ("ref_id",), ("text", "reference", "summary"))
+            return cls(sets, ("ref_id",), ("reference", "summary", "text"))
         return cls(*((getattr(settings, f"{role}_column"),) for role in cls._fields))
 
 
@@ -121,10 +125,10 @@ def record(fields: Mapping[str, Any], columns: Columns, source: str) -> Record:
 
 
 def _values(fields: Mapping[str, Any], columns: Columns) -> Iterator[str | None]:
-    for names in _chosen(columns, tuple(fields)):
+    for role, names in zip(Columns._fields, _chosen(columns, tuple(fields)), strict=True):
         value = None
         for name in names:
-            value = value or _as_text(name, fields[name])
+            value = value or _as_text(name, fields[name], role)
         yield value or None
 
 
@@ -133,7 +137,7 @@ def _chosen(columns: Columns, found: tuple[str, ...]) -> list[list[str]]:
     return [matching(names, found) for names in columns]
 
 
-def _as_text(name: str, value: Any) -> str | None:
+def _as_text(name: str, value: Any, role: str) -> str | None:
     if value is None or type(value) is str:
         return value
     if isinstance(value, bytes):
@@ -141,5 +145,7 @@ def _as_text(name: str, value: Any) -> str | None:
     if isinstance(value, list) and all(isinstance(part, str | None) for part in value):
         return "\n\n".join(filter(None, value))
     if isinstance(value, list | dict):
+        if role in OPTIONAL_ROLES:
+            return json.dumps(value, separators=(",", ":"), default=str)
         raise TypeError(f"{name!r} holds a nested value, not text")
     return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")

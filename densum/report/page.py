@@ -21,8 +21,8 @@ _SAMPLED_SETS = 20
 
 def write_report(folder: str, set_ids: Sequence[str] = ()) -> str:
     """Write the page, about the given sets or else a sample, and return its path."""
-    run = Run(folder)
-    page = _page(run, list(dict.fromkeys(set_ids)))
+    with Run(folder) as run:
+        page = _page(run, list(dict.fromkeys(set_ids)))
     # A path that came from the command line may hold bytes that are not UTF-8.
     _write_whole(run, page.encode(errors="replace"))
     return f"{run.name.rstrip('/')}/{REPORT}"

@@ -10,6 +10,7 @@ from pyspark import RDD, StorageLevel
 from pyspark.sql import DataFrame, types
 
 from densum.errors import UsageError
+from densum.formats.records import matching
 from densum.methods.registry import chosen_methods
 from densum.plan import Plan
 from densum.schemas import SCHEMAS
@@ -69,7 +70,7 @@ def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, *
 
 
 def _set_column(queries: DataFrame, plan: Plan) -> str:
-    return plan.settings.set_column if plan.settings.set_column in queries.columns else "set_id"
+    return plan.settings.set_column if matching([plan.settings.set_column], queries.columns) else "set_id"
 
 
 def _rows(table: str, output: Output) -> Iterator[tuple[Any, ...]]:

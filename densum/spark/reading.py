@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import AnalysisException, PySparkException
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -17,9 +16,12 @@ from densum.errors import DensumError
 from densum.formats.folders import COLUMNAR, TABLES, Entry, File, plan
 from densum.formats.parsing import TOO_LARGE, rejected
 from densum.formats.records import Columns, Content, Record, check_columns
+from densum.manifest import without_password
 from densum.settings import Settings
 from densum.spark import listing
-from densum.spark.columns import SCHEMA, Part, combined, table_part
+from densum.spark.columnar import columnar_parts, partition_layout
+from densum.spark.columns import SCHEMA, Part, table_part
+from densum.spark.filters import combined
 from densum.spark.session import root_cause
 from densum.spark.text_files import route, text_part
 
@@ -30,7 +32,6 @@ _PROPERTIES = {
     "spark.sql.inMemoryColumnarStorage.batchSize": "256",
 }
 _COMPRESSION = 3  # About what prose gains from Parquet, ORC or gzip.
-_PARTITIONED = re.compile(r"(.*?)((?:/[^/=]+=[^/]*)*)/[^/]*", re.DOTALL)
 
 
 class Input(NamedTuple):
@@ -52,7 +53,12 @@ def read_documents(spark: SparkSession, inputs: Sequence[str], settings: Setting
 
 def read_queries(spark: SparkSession, path: str, settings: Settings) -> Input:
     """A table of set_id and query, or a NIST topic file. Each query is a record's `text`."""
-    return _read_files(spark, [path], Content.QUERIES, _for_lookup(settings))
+    queries = _read_files(spark, [path], Content.QUERIES, _for_lookup(settings))
+    first = queries.records.orderBy(F.col("reason").isNotNull(), "source").first()
+    if first["reason"] if first else not settings.allow_empty:
+        why = first["detail"].partition("; --format")[0] if first else "there is none"
+        raise DensumError(f"no query could be read from {without_password(path)}: {why}")
+    return queries
 
 
 def read_references(spark: SparkSession, path: str, settings: Settings) -> Input:
@@ -90,13 +96,14 @@ def _read_tables(spark: SparkSession, names: Sequence[str], settings: Settings) 
         check_columns(parts[-1].found, Content.DOCUMENTS, settings)
         paths += [unquote(path) for path in frame.inputFiles()]
         size += estimated_size(frame) or 0
-    roots = sorted({_layout(re.sub("^file:/+", "file:/", path))[0] for path in paths})
+    roots = sorted({partition_layout(re.sub("^file:/+", "file:/", path))[0] for path in paths})
     return Input(combined(parts, settings), size * _COMPRESSION, len(paths), None, roots)
 
 
 def _read_files(spark: SparkSession, inputs: Sequence[str], content: Content, settings: Settings) -> Input:
-    roots = sorted({root for one in inputs for root in listing.expand(spark, one, settings.allow_empty)})
-    entries = [entry for root in roots for entry in listing.entries(spark, root)]
+    found_by = {root: one for one in inputs for root in listing.expand(spark, one, settings.allow_empty)}
+    roots = sorted(found_by)
+    entries = [entry.found_by(found_by[root]) for root in roots for entry in listing.entries(spark, root)]
     files = [_reachable(file) for file in plan(entries, content, settings.format)]
     readable = [file for file in files if not file.skipped]
     _check_grouping(readable, content, settings)
@@ -135,53 +142,28 @@ def _reading_session(spark: SparkSession, roots: Sequence[str]) -> SparkSession:
 
 
 def _parts(spark: SparkSession, files: list[File], content: Content, settings: Settings) -> Iterator[Part]:
-    tables: dict[tuple[str, ...], list[File]] = defaultdict(list)
+    tables: list[File] = []
     routes: dict[str, list[File]] = defaultdict(list)
     rejects = []
     for file in files:
         if file.skipped:
             rejects.append(rejected(file, Reason.SKIPPED_FILE, file.skipped)._replace(doc_id=None))
         elif file.format in COLUMNAR:
-            base, keys = _layout(file.path)
-            tables[(file.format, base, *keys) if keys else (file.format,)].append(file)
+            tables.append(file)
         elif how := route(spark, file, settings.encoding):
             routes[how].append(file)
         else:
             rejects.append(rejected(file, Reason.FILE_TOO_LARGE, TOO_LARGE))
-    for group in tables.values():
-        yield from _columnar_parts(spark, group, Columns.of(content, settings), rejects)
+    for read in columnar_parts(spark, tables, Columns.of(content, settings)) if tables else ():
+        if isinstance(read, Part):
+            yield read
+        else:
+            rejects.append(read)
     if routes:
         yield text_part(spark, routes, content, settings)
     if rejects or not files:
         frame = spark.createDataFrame(spark.sparkContext.parallelize(rejects, 1), SCHEMA)
         yield Part(frame, [frame[name] for name in Record._fields], ())
-
-
-def _columnar_parts(
-    spark: SparkSession, files: list[File], columns: Columns, rejects: list[Record]
-) -> Iterator[Part]:
-    """One part, unless a file is corrupt or two disagree on a type. Halving then finds the culprits."""
-    reader = spark.read.format(files[0].format).option("mergeSchema", True)
-    base, keys = _layout(files[0].path)
-    try:
-        frame = listing.load(
-            spark, reader.option("basePath", base) if keys else reader, [f.path for f in files]
-        )
-    except (Py4JJavaError, PySparkException) as error:
-        if len(files) == 1:
-            rejects.append(rejected(files[0], Reason.BROKEN_RECORD, root_cause(error)))
-            return
-        for half in files[: len(files) // 2], files[len(files) // 2 :]:
-            yield from _columnar_parts(spark, half, columns, rejects)
-    else:
-        yield table_part(frame, columns, frame["_metadata.file_path"])
-
-
-def _layout(path: str) -> tuple[str, list[str]]:
-    """The folder above a file's partition folders, and their column names."""
-    found = _PARTITIONED.fullmatch(path)
-    assert found
-    return found[1], re.findall(r"/([^/=]+)=", found[2])
 
 
 def _is_compressed(file: File) -> bool:

@@ -48,6 +48,8 @@ def spark_session(name: str) -> Iterator[SparkSession]:
         if "SPARK_REMOTE" in os.environ:
             raise DensumError("densum needs RDDs, which Spark Connect lacks; unset SPARK_REMOTE")
         logging.getLogger().addHandler(logging.NullHandler())  # Or py4j prints a trace when interrupted.
+        for kind in ("SQL", "DataFrame"):  # Spark 4 prints each error of a query as a page of JSON.
+            logging.getLogger(f"{kind}QueryContextLogger").disabled = True
         submitted = "PYSPARK_GATEWAY_PORT" in os.environ
         if not submitted:
             with _signals_deferred():

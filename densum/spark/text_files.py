@@ -1,32 +1,31 @@
 """Files in text formats. Spark brings their bytes to the executors, where `densum.formats` parses them."""
 
 import io
-import json
-import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 from urllib.parse import unquote
 
 from pyspark import RDD, AccumulatorParam, StorageLevel
 from pyspark.serializers import NoOpSerializer
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
+from densum.documents import Reason
 from densum.formats.folders import TABLES, File
 from densum.formats.parsing import BLOCK, MAX_WHOLE, Parser, blocks_of, is_line_based
-from densum.formats.records import Content, Record, matching
+from densum.formats.records import Columns, Content, Record
 from densum.settings import Settings
 from densum.spark import listing
 from densum.spark.columns import SCHEMA, Part
+from densum.spark.filter_fields import FilterFields
 
 SMALL_FILE = 16_000_000
 _SPLIT_SIZES = ("maxPartitionBytes", "openCostInBytes")
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d\d?)?", re.ASCII)
 
 Parsed = Iterator[tuple[Record, dict[str, Any]]]
 
@@ -64,22 +63,29 @@ def text_part(
     context = spark.sparkContext
     found = context.accumulator(set[str](), _Union())
     files = context.broadcast({file.path: file for group in routes.values() for file in group})
-    sql = f"{settings.where or ''} {settings.sets_where or ''}".strip().lower()
+    filtered = FilterFields(Columns.of(content, settings), settings)
+
+    def with_fields(record: Record, fields: dict[str, Any]) -> tuple[Any, ...]:
+        try:
+            return *record, filtered.as_json(fields) if filtered.sql else None
+        except ValueError as error:
+            return *record._replace(reason=Reason.BROKEN_RECORD.value, detail=str(error)), "{}"
 
     def parse(how: str, pieces: Iterable[bytes]) -> Iterator[tuple[Any, ...]]:
         parser = Parser(content, settings)
         for uri, group in groupby((piece.split(b"\0", 1) for piece in pieces), itemgetter(0)):
             file = files.value[unquote(uri)]
-            for record, fields in _parsed(parser, how, file, map(itemgetter(1), group)):
-                yield *record, _filter_fields(fields, sql, parser) if sql else None
+            yield from starmap(with_fields, _parsed(parser, how, file, map(itemgetter(1), group)))
         found.add(parser.found)
 
     parts = [_pieces(spark, how, group).mapPartitions(partial(parse, how)) for how, group in routes.items()]
     frame = spark.createDataFrame(context.union(parts), f"{SCHEMA}, fields string", verifySchema=False)
     frame.persist(StorageLevel.DISK_ONLY).write.format("noop").mode("overwrite").save()
-    if not sql:
+    if not filtered.sql:
         return Part(frame, [frame[name] for name in Record._fields], found.value)
-    return Part(_with_fields(frame), [F.col(f"__record.{name}") for name in Record._fields], found.value)
+    return Part(
+        filtered.as_columns(frame), [F.col(f"__record.{name}") for name in Record._fields], found.value
+    )
 
 
 def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> "RDD[bytes]":
@@ -113,31 +119,3 @@ def _blocks(lines: Iterable[bytes]) -> Iterator[bytes]:
             yield bytes(block)
             block.clear()
     yield bytes(block)
-
-
-def _filter_fields(fields: dict[str, Any], sql: str, parser: Parser) -> str:
-    """As JSON, the fields that a filter may name. Ids stay strings."""
-    named = {name: value for name, value in fields.items() if name.strip().lower() in sql}
-    ids = matching(parser.columns.set + parser.columns.id, named)
-    typed = {name.strip().lower(): value if name in ids else _typed(value) for name, value in named.items()}
-    return json.dumps(typed)
-
-
-def _typed(value: Any, levels: int = 8) -> Any:
-    """Numbers for the strings that spell one. Spark makes strings again of a column that mixes the two."""
-    if isinstance(value, dict):
-        return {name: _typed(held, levels - 1) for name, held in value.items()} if levels else None
-    if isinstance(value, list):
-        return [_typed(held, levels - 1) for held in value] if levels else None
-    if isinstance(value, str) and _NUMBER.fullmatch(value):
-        return json.loads(value)
-    return None if value == "" else value
-
-
-def _with_fields(frame: DataFrame) -> DataFrame:
-    """The record as one struct, beside the columns that filters name."""
-    rows = frame.select("fields").rdd.map(itemgetter(0))
-    fields = F.from_json("fields", frame.sparkSession.read.json(rows).schema)
-    return frame.select(F.struct(*Record._fields).alias("__record"), fields.alias("fields")).select(
-        "__record", "fields.*"
-    )

@@ -10,6 +10,7 @@ from pathlib import Path
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from densum.documents import Reason
 from densum.errors import DensumError
 from densum.evaluation.training import Training
 from densum.intake import CheckedSet
@@ -71,7 +72,8 @@ def _chosen_sets(documents: DataFrame, references: DataFrame) -> list[str]:
 
     def sizes(records: DataFrame, name: str) -> DataFrame:
         readable = F.sum(F.when(_is_readable(), F.length("text"))).alias(name)
-        return records.groupBy("set_id").agg(readable, F.count("reason").alias(f"bad_{name}"))
+        bad = F.count_if(F.col("reason") != Reason.SKIPPED_FILE.value).alias(f"bad_{name}")
+        return records.groupBy("set_id").agg(readable, bad)
 
     both = sizes(documents, "text").join(sizes(references, "references"), "set_id", "outer")
     has_text, has_references = F.col("text").isNotNull(), F.col("references").isNotNull()

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 
 import duckdb
 import pyarrow as pa
@@ -78,6 +79,14 @@ def test_show_prints_a_set(run, capsys):
         (row["summary"] in printed) == (row["set_id"] == "kettle-reviews") for row in table(run, "summaries")
     )
     assert main(["show", str(run), "--set", "nothing"]) == 1
+
+
+def test_a_damaged_run_gets_one_line(run, tmp_path, capsys):
+    shutil.copytree(run, tmp_path / "run")
+    for path in tmp_path.glob("run/summaries/*.parquet"):
+        path.write_bytes(b"cut short")
+    assert [main([command, str(tmp_path / "run")]) for command in ("show", "report")] == [1, 1]
+    assert capsys.readouterr().err.count("is damaged") == 2
 
 
 def test_a_dataframe_gives_the_same_tables(run, spark):

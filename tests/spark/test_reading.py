@@ -144,6 +144,104 @@ def test_filters_see_the_other_columns_of_text_formats(spark, tmp_path, ansi):
     assert chosen == ([("b", "Best."), ("b", "Unrated.")], broken)
 
 
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        ("version = '1.10'", "A"),
+        ("stars > 4", "A"),
+        ("date >= DATE '2024-01-31'", "AB"),
+        ("date = '2024-01-31'", "AB"),
+        ("meta.lang = 'en'", "D"),
+    ],
+)
+def test_filters_see_values_as_they_were_meant(spark, tmp_path, where, expected):
+    files = {
+        "a.csv": "set_id,text,version,stars,date\n"
+        "s,A,1.10,4.5,2024-01-31\ns,B,1.1,n/a,31 Jan 2024\ns,C,beta,1,1/30/2024\n",
+        "b.jsonl": [
+            {"set_id": "s", "text": "D", "meta": {"lang": "en"}},
+            {"set_id": "s", "text": "E", "meta": []},
+        ],
+    }
+    assert read(spark, write(tmp_path, files), where=where) == ([("s", text) for text in expected], [])
+
+
+def test_a_filter_does_not_guess_a_date(spark, tmp_path):
+    write(tmp_path, {"a.csv": "set_id,text,date\ns,A,01/02/2024\n"})
+    assert read(spark, tmp_path, where="date = '2024-02-01'") == ([], [("a.csv:2", "broken_record")])
+    assert read(spark, tmp_path, where="date = '2024-02-01'", date_order="dmy") == ([("s", "A")], [])
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        ("lang = 'en'", "A"),
+        ("lang IS NULL", "BC"),
+        ("by.staff OR text = 'C'", "AC"),
+        ("date = '2024-01-31 23:00'", "B"),
+        ("date < DATE '2024-01-31'", "A"),
+    ],
+)
+def test_filters_over_parquet_files_that_differ(spark, tmp_path, where, expected):
+    def day(number, zone):
+        return pa.array([datetime.datetime(2024, 1, number, 23)], pa.timestamp("ns", zone))
+
+    files = {
+        "a.parquet": {
+            "set_id": ["7"],
+            "text": ["A"],
+            "lang": ["en"],
+            "by": [{"staff": True}],
+            "date": day(1, "UTC"),
+        },
+        "b.parquet": {
+            "set_id": [7],
+            "text": ["B"],
+            "lang": [None],
+            "by": [{"age": 3}],
+            "date": day(31, None),
+        },
+        "c.parquet": {"set_id": [7], "text": ["C"], "title": [{"rendered": "T"}]},
+    }
+    session = spark.newSession()
+    session.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")
+    assert read(session, write(tmp_path, files), where=where) == ([("7", text) for text in expected], [])
+
+
+def test_each_row_of_a_file_whose_text_has_another_name_is_a_fault(spark, tmp_path):
+    files = {
+        "a.parquet": {"set_id": ["s"], "text": ["A"]},
+        "b.parquet": {"set_id": ["s"] * 12, "body": ["B"] * 12},
+        "c.jsonl": [{"set_id": "s", "body": "C"}] * 12,
+        "d.csv": "set_id,body\n" + "s,D\n" * 12,
+        "e.jsonl": [{"set_id": "s", "text": "E", "date": {"$date": 0}}],
+    }
+    documents, rejects = read(spark, write(tmp_path, files))
+    assert documents == [("s", "A"), ("s", "E")]
+    assert [reason for _, reason in rejects] == ["broken_record"] * 36
+
+
+@pytest.mark.parametrize("pattern", ["", "*", "*/"])
+def test_a_glob_of_folders_gives_the_sets_that_their_parent_does(spark, tmp_path, pattern):
+    write(
+        tmp_path,
+        {"fire/a.txt": "A", "fire/monday/b.txt": "B", "storm/monday/c.txt": "C", "strike/d.txt": "D"},
+    )
+    expected = [("fire", "A"), ("fire/monday", "B"), ("storm/monday", "C"), ("strike", "D")]
+    assert read(spark, f"{tmp_path}/{pattern}") == (expected, [])
+
+
+@pytest.mark.parametrize("pattern", ["*", "*/*.txt"])
+def test_a_glob_may_match_just_one_set(spark, tmp_path, pattern):
+    assert read(spark, write(tmp_path, {"fire/a.txt": "A"}) / pattern) == ([("fire", "A")], [])
+
+
+@pytest.mark.parametrize(("name", "content"), [("q.xlsx", "PK"), ("q.csv", ""), ("q.parquet", "cut short")])
+def test_queries_that_cannot_be_read_at_all_stop_the_run(spark, tmp_path, name, content):
+    with pytest.raises(DensumError, match="no query could be read"):
+        read_queries(spark, str(write(tmp_path, {name: content}) / name), Settings())
+
+
 def test_a_callers_columns_are_named_converted_and_grouped(spark):
     frame = spark.sql("""
         SELECT named_struct('id', id) AS product, array('One.', 'Two.') AS body, doc_id,
