@@ -85,7 +85,7 @@ def sentence_measures(vectors: Vectors) -> dict[str, Array]:
     batch, graph = vectors.batch, implicit_graph(vectors)
     early = 1 / (1 + place_in_group(batch.document_of_sentence))
     elsewhere = graph.times(early) - all_pairs(vectors.within_documents)(early)
-    kinds = batch.words.kinds_of_owner(len(batch))
+    kinds = batch.kinds
     return {
         "density_across_documents": against_mean(batch, elsewhere * (elsewhere > 1e-9)),
         "query_lift": _query_lift(vectors, graph),

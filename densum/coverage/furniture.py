@@ -8,19 +8,17 @@ import pyarrow as pa
 from densum.arrays import Bools, matches
 
 _DATE = r"[A-Z][a-z]+\.? \d\d?, \d\d\d\d"
-_LABEL = (
-    r"\W*(?i:photo|image|video|file|caption|credit|source|related|read more|read|watch|see also|correction"
-    r"|editor.s note)s? ?(?:[:|—–]|- |by |caption|copyright|credit|courtesy)"
-)
+_LABELLED = r"s? ?(?:[:|—–]|- |by |caption|copyright|credit|courtesy)"
 _OPENINGS = [
-    _LABEL,
+    rf"\W*(?i:photo|image|video|caption|credit|read more){_LABELLED}",
+    r"[^ ]+(?: [A-Z][^ ]*)? +\[?\d\d?:\d\d(?: ?[AP]M)?\]?$",  # Who speaks in a chat, and when.
     r"(?:By|BY) (?:[A-Z][\w.'’-]*,? ?)+(?:$|and |\||/|Associated|Staff)",
     r"\(?(?:Additional r|R)eporting by |(?:Writing|Editing) by [A-Z]",
-    r"CLICK HERE|Click (?:here|to|on|for|the link|through)\b",
-    r"(?:Subscribe|Sign up) (?:to|for|now|today|here)\b",
+    r"CLICK HERE|Click (?:here|the link|through)\b",
+    r"(?:Subscribe|Sign up) (?:(?:to|for) (?:our|my)|now|today|here)\b",
     r"(?:Follow (?:us|him|her)|Share this|Enlarge this|Skip (?:to|in)|Scroll (?:down|to))\b",
     r"(?:Image|Photo|Picture) (?:taken|shows|released|provided)",
-    r"(?:A )?[Gg]eneral view|The scene (?:of|at|outside) ",
+    r"(?:A )?[Gg]eneral view",
     r"(?:We|This (?:web)?site) uses? cookies|Thanks? (?:you )?for reading|(?:Story|Article) continues",
     r"(?i:(?:first |last )?(?:published|updated|posted|modified)):? (?:on |at )?"
     r"(?:\d+[:/.]\d|\d+ (?:\w+ ago|[A-Z])|[A-Z][a-z]+\.?,? [\dA-Z]).{0,40}$",
@@ -37,7 +35,11 @@ _ANYWHERE = "|".join([
 _IN_ARTICLES = (
     r"[,(] ?(?:(?:second |third )?(?:from )?(?:left|right)|cent(?:er|re)|pictured[a-z ]*|[LR])[,)]| \| "
 )
-_OPENING_IN_ARTICLES = r"^(?:\[|(?:Get|Download|Watch|Read|Check out|See) .*\b(?:app|above|below|here)\b)"
+_OPENINGS_IN_ARTICLES = [
+    rf"\W*(?i:file|source|related|read|watch|see also|correction|editor.s note){_LABELLED}",
+    r"\[|Click (?:to|on|for) |(?:Subscribe|Sign up) (?:to|for) |The scene (?:of|at|outside) .*\d\d\d\d\.$",
+    r"(?:Get|Download|Watch|Read|Check out|See) .*\b(?:app|above|below|here)\b",
+]
 # Captions give the day, in the present tense.
 _DATED = rf"day, {_DATE}| [A-Z][a-z]+,? {_DATE}\.$"
 _NARRATED = rf" {_PAST} .*\b(?:on|since|until|from) \S+ (?:\S+ )?\d\d?, \d\d\d\d"
@@ -62,5 +64,9 @@ def find(texts: pa.Array, follows: Bools) -> Furniture:
     in_an_article[suspects] |= matches(own, _POSED) & ~matches(own, f" (?:{_PAST}|is|are|ha(?:s|ve)) ")
     # A credit that stands alone belongs to the caption before it.
     is_credit[suspects] = matches(own, rf"^\(?(?:{_CREDIT}).{{0,40}}$")
-    in_an_article |= matches(texts, _OPENING_IN_ARTICLES) | np.roll(is_credit & follows, -1)
-    return Furniture(surely | matches(texts, f"^(?:{'|'.join(_OPENINGS)})"), in_an_article, has_link)
+    in_an_article |= _opens_with(texts, _OPENINGS_IN_ARTICLES) | np.roll(is_credit & follows, -1)
+    return Furniture(surely | _opens_with(texts, _OPENINGS), in_an_article, has_link)
+
+
+def _opens_with(texts: pa.Array, patterns: list[str]) -> Bools:
+    return matches(texts, f"^(?:{'|'.join(patterns)})")

@@ -1,26 +1,23 @@
 """`coverage` from end to end."""
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
-from densum.arrays import Floats, Ints, largest, opens_group, with_values
+from densum.arrays import Floats, Ints, largest, opens_group
 from densum.coverage.features import Features
 from densum.coverage.focus import focus
 from densum.coverage.model import chances, load_weights
 from densum.coverage.ordering import arranged
 from densum.coverage.readability import readability
+from densum.coverage.repeats import NearRepeats
 from densum.coverage.search import LENGTH_POWER, Candidates, search
 from densum.methods.budget import Budget
 from densum.methods.ranking import Ranking
 from densum.methods.selection import Selection, completed, is_scrap
-from densum.methods.shortlist import Repeats
 from densum.text.batch import Batch
-from densum.text.lexicon import Kind
-from densum.text.vectors import Vectors, unit_rows
+from densum.text.vectors import Vectors
 
 _WORD_AGAINST_PAIR = 0.1
-# Readers notice a repeat sooner than the papers' threshold does.
-_STRICTER = 2 / 3
 # A sentence whose preferences are worse than this share of the set's best would only be padding.
 _FLOOR = 0.1
 
@@ -46,8 +43,8 @@ def coverage(vectors: Vectors) -> tuple[Ranking, Selection]:
     floor = _FLOOR * largest(owner, wanted * reads.alone, len(batch.sets))[owner]
     alone, in_context = (wanted * factor * (wanted * factor >= floor) for factor in reads)
     place = _place_in_prose(batch, reads.after_its_predecessor)
-    repeats = Repeats(batch, _without_figures(vectors), _STRICTER * vectors.settings.redundancy)
-    chosen = search(batch, Candidates(concepts, weight, alone, in_context, place == 0, repeats), budget)
+    candidates = Candidates(concepts, weight, alone, in_context, place == 0, NearRepeats(vectors))
+    chosen = search(batch, candidates, budget)
     # A document's own opening was written to be read first.
     in_order = arranged(batch, np.flatnonzero(chosen), merit=ranking.scores / np.sqrt(1 + place))
     return ranking, completed(vectors, budget, in_order, ranking.order)
@@ -58,9 +55,3 @@ def _place_in_prose(batch: Batch, form: Floats) -> Ints:
     before: Ints = np.cumsum(form > 0.5) - (form > 0.5)
     place: Ints = before - np.maximum.accumulate(before * opens_group(batch.document_of_sentence))
     return place * ~batch.in_short_document
-
-
-def _without_figures(vectors: Vectors) -> csr_array:
-    """Unit vectors in which two reports of a changing figure look alike."""
-    unit = vectors.unit
-    return unit_rows(with_values(unit, unit.data * ~vectors.terms_are(Kind.NUMBER | Kind.DAY)[unit.indices]))

@@ -15,7 +15,8 @@ from densum.text.lexicon import Kind
 _RUINED, _POOR, _AWKWARD = 0.05, 0.4, 0.75
 
 _ENDS = r"""[.!?。！？।؟;։።][ "'”’»«」』)\]]*$"""
-_STARTS_MIDWAY = r"^(?:[a-zà-ÿа-яα-ω]+(?:[ ,.']|$)|[,;:.)])"
+_STARTS_SMALL = r"^[a-zà-ÿа-яα-ω]+(?:[ ,.']|$)"
+_STARTS_MIDWAY = r"^[,;:.)]"
 _TRAILS_OFF = r"(?:\.\.\.|…)\W*$"
 _UNNAMED_SPEAKER = (
     r""" (?:s?he|they) (?:said|says|added|told|wrote)\W*$|['"”] +(?:s?he|they) (?:said|says|added)"""
@@ -51,49 +52,57 @@ class Readability(NamedTuple):
 
 def readability(batch: Batch) -> Readability:
     """Judge each sentence. One that several documents hold word for word is a statement, however short."""
-    texts, follows = batch.text, batch.position > 0
-    opens_document = opens_group(batch.document_of_sentence)
-    is_terse, is_repeated = batch.in_short_document, batch.uses_of_wording > 2
-    is_fragment = ~matches(texts, _ENDS) | matches(texts, _STARTS_MIDWAY) | matches(texts, _TRAILS_OFF)
+    opener, is_repeated = _kind_of_first_word(batch), batch.uses_of_wording > 2
+    form = _form(batch, opener, is_repeated)
+    return Readability(form * _context(batch, opener, is_repeated), form)
+
+
+def _form(batch: Batch, opener: Ints, is_repeated: Bools) -> Floats:
+    """Whether it is a whole sentence of the document's own prose."""
+    texts, is_terse, document = batch.text, batch.in_short_document, batch.document_of_sentence
+    is_cut = ~matches(texts, _ENDS) | matches(texts, _STARTS_MIDWAY) | matches(texts, _TRAILS_OFF)
+    starts_small = matches(texts, _STARTS_SMALL)
     # In chat and in many reviews, fragments are the norm; and many people leave off the last full stop.
-    is_informal = batch.mean_in_set(batch.length * is_fragment) > 0.4 * batch.mean_in_set(batch.length)
-    is_informal |= is_terse & (is_repeated | np.roll(opens_document, -1))
-    is_slighted = is_slight(batch) & ~(is_repeated & is_terse)
-
-    form, found = np.ones(len(batch)), furniture.find(texts, ~opens_document)
-    for flawed, factor in (
+    is_informal = batch.mean_in_set(batch.length * (is_cut | starts_small)) > 0.4 * batch.mean_in_set(
+        batch.length
+    )
+    is_informal |= is_terse & (is_repeated | np.roll(opens_group(document), -1))
+    # Otherwise a small first letter is the writer's habit, a name such as "nginx", or a wrong split.
+    is_habit = (
+        is_terse | is_informal | (2 * batch.sum_by_document(starts_small) > batch.document_size)[document]
+    )
+    found = furniture.find(texts, ~opens_group(document))
+    return _product(
         (_is_unbalanced(texts), np.where(is_terse & is_repeated, _AWKWARD, _RUINED)),
-        (found.surely, _RUINED),
-        (found.in_an_article & ~is_terse & ~is_informal, _RUINED),
+        (found.surely | (found.in_an_article & ~is_terse & ~is_informal), _RUINED),
         (found.has_link, np.where(is_terse, _AWKWARD, _POOR)),
-        (is_fragment, np.where(is_informal, _AWKWARD, _RUINED)),
-        (is_slighted, np.where(is_terse, _POOR, _RUINED)),
+        (is_cut, np.where(is_informal, _AWKWARD, _RUINED)),
+        (
+            starts_small & ~is_cut,
+            np.where(is_habit, _AWKWARD, np.where(opener & int(Kind.STOP), _RUINED, _POOR)),
+        ),
+        (is_slight(batch) & ~(is_repeated & is_terse), np.where(is_terse, _POOR, _RUINED)),
         (matches(texts, _ASIDE_OR_QUESTION), _POOR),
-    ):
-        form *= np.where(flawed, factor, 1)
+    )
 
-    opener = _kind_of_first_word(batch)
-    context = np.ones(len(batch))
-    for flawed, factor in (
-        (
-            (opener & int(Kind.LEANING) != 0) | matches(texts, _LEANING_PHRASE),
-            np.where(is_terse & ~follows, _POOR**2, _RUINED),
-        ),
-        # In a review "it" is the product, and needs no introduction.
-        (
-            opener & int(Kind.THING) != 0,
-            np.where(is_terse, np.where(follows & ~is_repeated, _POOR, 1), _RUINED),
-        ),
-        (
-            matches(
-                texts, "|".join([_UNNAMED_SPEAKER, _ONLY_A_QUOTATION, _EARLY_PRONOUN, _CONNECTIVE_INSIDE])
-            )
-            & follows,
-            _POOR,
-        ),
-    ):
-        context *= np.where(flawed, factor, 1)
-    return Readability(form * context, form)
+
+def _context(batch: Batch, opener: Ints, is_repeated: Bools) -> Floats:
+    """Whether it makes sense without the sentence before it."""
+    is_terse, follows = batch.in_short_document, batch.position > 0
+    leans = (opener & int(Kind.LEANING) != 0) | matches(batch.text, _LEANING_PHRASE)
+    refers_back = "|".join([_UNNAMED_SPEAKER, _ONLY_A_QUOTATION, _EARLY_PRONOUN, _CONNECTIVE_INSIDE])
+    # In a review "it" is the product, and needs no introduction.
+    for_a_thing = np.where(is_terse, np.where(follows & ~is_repeated, _POOR, 1), _RUINED)
+    return _product(
+        (leans, np.where(is_terse & ~follows, _POOR**2, _RUINED)),
+        (opener & int(Kind.THING) != 0, for_a_thing),
+        (matches(batch.text, refers_back) & follows, _POOR),
+    )
+
+
+def _product(*flaws: tuple[Bools, Floats | float]) -> Floats:
+    factors: Floats = np.prod([np.where(flawed, factor, 1) for flawed, factor in flaws], axis=0)
+    return factors
 
 
 def _is_unbalanced(texts: pa.Array) -> Bools:

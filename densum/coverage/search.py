@@ -19,10 +19,10 @@ from densum.arrays import (
     size,
     total,
 )
-from densum.coverage.updates import is_outdated
+from densum.coverage.repeats import NearRepeats
 from densum.methods.budget import Budget
 from densum.methods.ranking import without_noise
-from densum.methods.shortlist import Repeats, Shortlist, split_queue
+from densum.methods.shortlist import Shortlist, split_queue
 from densum.text.batch import Batch
 
 # Each try: the rank of its first sentence, and the power of length that a gain is divided by.
@@ -42,7 +42,7 @@ class Candidates:
     factor_alone: Floats
     factor_in_context: Floats  # If the sentence before it is chosen.
     is_opening: Bools
-    repeats: Repeats
+    repeats: NearRepeats
 
 
 def search(batch: Batch, candidates: Candidates, budget: Budget) -> Bools:
@@ -93,7 +93,7 @@ class _Round:
         self.is_open = ~candidates.repeats.of_any(members, np.flatnonzero(chosen)) & (
             self.cost <= left[self.owner]
         )
-        self.is_open &= ~is_outdated(batch, candidates.repeats, members, self.is_open & (self.factor > 0))
+        self.is_open &= ~candidates.repeats.is_outdated(members, self.is_open & (self.in_context > 0))
         # "It works" has no concept that "It works not" lacks, and is still news after it.
         pairs = self.shortlist.similar_pairs
         is_contested = size(pairs.this[pairs.differs], len(members)) > 0

@@ -20,7 +20,7 @@ from densum.arrays import (
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind
 
-_SHORT_WORDS = 12
+SHORT_WORDS = 12  # In a sentence no longer than this, one word can make all the difference.
 
 
 class Pairs(NamedTuple):
@@ -29,7 +29,7 @@ class Pairs(NamedTuple):
     this: Ints
     that: Ints
     similarity: Floats
-    differs: Bools  # Just one of them is negated, or they name different years.
+    differs: Bools  # They say different things all the same.
 
 
 class Repeats:
@@ -38,16 +38,23 @@ class Repeats:
     def __init__(self, batch: Batch, unit: csr_array, threshold: float) -> None:
         self._wording, self._unit, self._threshold = batch.wording, unit, threshold
         self._years = batch.checksum_of(Kind.YEAR)
-        contraries = batch.count_words(Kind.CONTRARY) * (batch.length <= _SHORT_WORDS)
-        self._negations = batch.count_words(Kind.NEGATION) + contraries
+        self._negations = batch.count_words(Kind.NEGATION)
+        self._contraries = batch.count_words(Kind.CONTRARY) * (batch.length <= SHORT_WORDS)
+
+    def tell_apart(self, one: Ints, other: Ints) -> Bools:
+        """Whether just one of each pair is negated, or they name different years."""
+        this, that = self._years[one], self._years[other]
+        differs: Bools = (self._negations[one] != self._negations[other]) | (
+            (this != that) & (this * that > 0)
+        )
+        return differs
 
     def between(self, these: Ints, those: Ints, threshold: float | None = None) -> Pairs:
         similar = self._unit[these] @ self._unit[those].T
         close = np.flatnonzero(similar.data >= (threshold or self._threshold) - 1e-9)
         this, that = np.searchsorted(similar.indptr, close, "right") - 1, similar.indices[close]
         one, other = these[this], those[that]
-        differs = self._negations[one] != self._negations[other]
-        differs |= (self._years[one] != self._years[other]) & (self._years[one] * self._years[other] > 0)
+        differs = self.tell_apart(one, other) | (self._contraries[one] != self._contraries[other])
         return Pairs(this, that, similar.data[close], differs)
 
     def of_any(self, these: Ints, chosen: Ints) -> Bools:

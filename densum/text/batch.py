@@ -133,6 +133,11 @@ class Batch:
         return short[self.document_of_sentence]
 
     @cached_property
+    def kinds(self) -> Ints:
+        """The flags of each sentence's words, together."""
+        return self.words.kinds_of_owner(len(self))
+
+    @cached_property
     def time_of_sentence(self) -> Floats:
         """Infinite where the document has no date."""
         times = np.array([document.time for one in self.sets for document in one.documents])

@@ -61,4 +61,8 @@ NUMBERS = _words("""
     eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety dozen dozens scores hundred
     hundreds thousand thousands
 """)
-CONTRARIES = _words("down off out against less fail fails failed unable bad worse worst poor")
+CONTRARIES = _words(
+    "down off out against less fail fails failed unable bad worse worst poor fell falls dropped"
+)
+DEAD = _words("dead death deaths died kill killed killing kills fatalities bodies")
+HURT = _words("injured injuring injuries wounded wounding hurt missing homeless displaced evacuated")

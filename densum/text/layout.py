@@ -108,6 +108,11 @@ def _opens_block(lines: pa.Array, document: Ints, documents: int) -> Bools:
         (full_lines >= 2) & (full_lines >= 0.8 * count(runs_on)) & (2 * full_lines > count(is_continued))
     )
 
+    # A wrap does not fall before a capital every time, as the lines of a note do.
+    first_letters = pc.utf8_slice_codeunits(lines, 0, 2)
+    before_capital = np.roll(from_arrow(pc.utf8_is_title(first_letters)), -1)
+    is_wrapped &= (count(runs_on) < 3) | (count(runs_on & ~before_capital) > 0)
+
     is_turn = matches(lines, _TURN)
     is_turn &= count(is_turn) >= np.maximum(count(is_filled) / 3, 2)
     # Lines that hardly ever end in a full stop are chat or notes. Wrapped prose ends its paragraphs with one.
@@ -116,7 +121,7 @@ def _opens_block(lines: pa.Array, document: Ints, documents: int) -> Bools:
         ~is_wrapped
         & ((count(is_turn) > 0) | (unfinished_ends > 0) & (2 * count(runs_on) > count(is_filled) + 2))
     )
-    starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(lines, 0, 1)))
+    starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(first_letters, 0, 1)))
     carries_on = np.roll(is_filled, 1) & ~is_chat & ~is_turn & (is_wrapped | starts_small)
     opens: Bools = is_first | (is_filled & ~carries_on)
     return opens

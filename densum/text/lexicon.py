@@ -33,6 +33,8 @@ class Kind(IntFlag):
     YEAR = 512
     CONTRARY = 1024  # It can turn a short sentence into its opposite: "down", "fails".
     LITERAL = 2048  # A stop word that is the whole of a query.
+    DEAD = 4096
+    HURT = 8192
 
 
 _KIND_BITS = len(Kind)
@@ -121,7 +123,7 @@ class _Lexicon(dict[str, int]):
             kind |= Kind.YEAR.value if len(form) == 4 and "1800" < form < "2100" else Kind.NUMBER.value
         elif self._negated and re.search(self._negated, form):
             kind |= Kind.NEGATION.value
-        code = (crc32(stem) << 19 ^ crc32(stem[::-1])) << _KIND_BITS | kind
+        code = (crc32(stem) << 17 ^ crc32(stem[::-1])) << _KIND_BITS | kind
         if len(form) < 50:
             self[form] = code
         return code
@@ -145,6 +147,8 @@ def _lists(language: str) -> dict[Kind, frozenset[str]]:
             Kind.REQUEST: english.REQUESTS,
             Kind.NUMBER: english.NUMBERS,
             Kind.CONTRARY: english.CONTRARIES,
+            Kind.DEAD: english.DEAD,
+            Kind.HURT: english.HURT,
         }
     return lists
 

@@ -34,7 +34,7 @@ _SPACES = (
 )
 _THAI_PAUSE = re.compile("(?<=[\u0e00-\u0e7f]{15} )(?=[\u0e00-\u0e7f]{8})")
 _FALSE_END = (
-    r"(?:[A-Z]\.|(?:\b(?:Ms|Mrs|Messrs|Sens|Reps|Govs|Ft|Eqs?|approx|incl|excl)|т\. ?[ек]"
+    r"(?:[A-Z]\.|(?:(?:^| )MM?|\b(?:Ms|Mrs|Messrs|Sens|Reps|Govs|Ft|Eqs?|approx|incl|excl)|т\. ?[ек]"
     r"|\((?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))\. +)$"
 )
 # Ends that are false if the next piece starts so: a time and its day, an ordinal, a Japanese quotation.

@@ -50,6 +50,7 @@ def test_a_sentence_that_reads_badly_is_passed_over_however_central(flawed):
         "The form at https://example.com/warranty rejects my order.",
         "The cord melted on Monday, March 4, 2024.",
         "cord melted after a week",
+        "Click on Register and the warranty page hangs.",
     ],
 )
 def test_a_common_complaint_is_heard_however_it_is_typed(complaint):
@@ -100,6 +101,8 @@ def test_of_two_near_repeats_the_later_wins(later):
     "reports",
     [
         [f"{count} people were killed when the ferry sank." for count in ("Three", "Three", "Eleven")],
+        ["The death toll from the flood rose to 40.", "The death toll from the flood was revised down to 9."],
+        ["Police said 12 people died in the flood.", "Officials said 40 people died in the flood."],
         [
             "At least 12 people were killed in the landslide at Tavenor, officials said.",
             "The landslide at Tavenor has killed at least 30 people, rescuers said on Tuesday.",
@@ -112,12 +115,24 @@ def test_only_the_latest_figure_is_given(reports):
     assert densum.summarize(dated).text == reports[-1]
 
 
-def test_another_years_figure_is_no_update():
-    reports = [
-        Document(f"Revenue in {year} was {sum} million.", date=f"{year + 1}-02-01")
-        for year, sum in ((2022, 5), (2023, 7))
-    ]
-    assert len(densum.summarize(reports).sentences) == 2
+@pytest.mark.parametrize(
+    "reports",
+    [
+        ["Revenue in 2022 was 5 million.", "Revenue in 2023 was 7 million."],
+        ["Revenue rose 12% in the third quarter.", "Costs rose 30% in the third quarter."],
+        ["The flood killed 12 people in Kenya.", "The flood killed 40 people in Somalia."],
+        ["The crash killed 12 people.", "The crash injured 40 people."],
+        ["Acme shares rose after the earnings report.", "Acme shares fell after the earnings report."],
+    ],
+)
+def test_another_fact_is_no_update(reports):
+    dated = [Document(text, date=f"2024-03-0{day}") for day, text in enumerate(reports, 1)]
+    assert len(densum.summarize(dated).sentences) == 2
+
+
+def test_a_small_first_letter_does_not_rule_a_sentence_out():
+    note = "The outage began at noon. nginx ran out of file descriptors. The team was paged at once."
+    assert densum.summarize(note).text == note
 
 
 def test_a_summary_opens_with_a_documents_opening():

@@ -75,6 +75,7 @@ def test_english(text, expected, line_end):
         ("de", ["»Wir bleiben.«", "Es kamen ca. 40 Gäste."], " "),
         ("de", ["3. Oktober ist ein Feiertag."], ""),
         ("zh", ["河水上涨。", "河水淹没道路。", "学校停课。"], ""),
+        ("fr", ["Le maire a reçu M. Dupont lundi.", "Il pleuvait."], " "),
         ("ja", ["首相は「対応する。」と述べた。", "会議は終わった。"], ""),
         ("tr", ["Takım 3. kez kazandı.", "Maç bitti."], " "),
         ("ru", ["Это плохо, т. е. не работает.", "Конец."], " "),
@@ -104,9 +105,10 @@ def test_a_hard_wrap_of_chinese_is_undone():
         ["ann: checkout is down.", "bo: same here", "ann: rolling back"],
         ["[10:02] ann: checkout is down for all of our customers in Europe", "[10:03] bo: looking now."],
         ["ann  10:02 AM", "checkout is down.", "bo  10:03 AM", "same here"],
+        [*(f"Restarted the {name} database after the failover at noon" for name in "ABC"), "Closed it."],
     ],
 )
-def test_turns_in_a_chat_stay_apart(lines):
+def test_the_lines_of_a_chat_or_a_note_stay_apart(lines):
     assert split("\n".join(lines)) == [" ".join(line.split()) for line in lines]
 
 
