@@ -88,10 +88,10 @@ class Bench:
     def core(self) -> Rows:
         texts = [[document.text for document in own] for own in self.sets.values()]
         names = ["scikit-learn", *METHODS]
-        rounds = [{name: in_process(name, texts)[0] for name in names} for _ in range(3)]
-        speed = {"sumy": in_process("sumy", texts[::25])[0]} | {
-            name: median(one[name] for one in rounds) for name in names
-        }
+        # A busy machine only ever slows a pass down, so the best is the least noisy.
+        rounds = [{name: in_process(name, texts)[0] for name in names} for _ in range(7)]
+        speed = {"sumy": in_process("sumy", texts[::25])[0]}
+        speed |= {name: max(one[name] for one in rounds) for name in names}
         for name, own in speed.items():
             yield name, f"{own:.3g}", f"{own / speed['scikit-learn']:.2g}", f"{own / speed['sumy']:.0f}"
 

@@ -153,6 +153,14 @@ def from_bytes(data: Ints, edges: Ints) -> pa.Array:
     )
 
 
-def matches(texts: pa.Array, pattern: str) -> Bools:
-    """Whether each text holds the RE2 pattern, which takes time linear in the text."""
-    return from_arrow(pc.match_substring_regex(texts, pattern))
+def matches(texts: pa.Array, pattern: str, among: Bools | None = None) -> Bools:
+    """Whether each text holds the RE2 pattern, which takes time linear in the text.
+
+    With `among`, the other texts are not searched, and do not match.
+    """
+    if among is None:
+        return from_arrow(pc.match_substring_regex(texts, pattern))
+    found = np.zeros(len(texts), bool)
+    if among.any():
+        found[among] = matches(texts.filter(to_arrow(among)), pattern)
+    return found

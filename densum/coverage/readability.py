@@ -18,9 +18,7 @@ _ENDS = r"""[.!?。！？।؟;։።][ "'”’»«」』)\]]*$"""
 _STARTS_SMALL = r"^[a-zà-ÿа-яα-ω]+(?:[ ,.']|$)"
 _STARTS_MIDWAY = r"^[,;:.)]"
 _TRAILS_OFF = r"(?:\.\.\.|…)\W*$"
-_UNNAMED_SPEAKER = (
-    r""" (?:s?he|they) (?:said|says|added|told|wrote)\W*$|['"”] +(?:s?he|they) (?:said|says|added)"""
-)
+_UNNAMED_SPEAKER = r""" (?:s?he|they) (?:said|says|added|told)\W*$|['"”] +(?:s?he|they) (?:said|says|added)"""
 _EARLY_PRONOUN = (
     r"^(?:[A-Z]\S*(?: +[^A-Z ]\S*| +[A-Z][a-z]+day,?){0,4}) +(?:s?he|they|his|her|their|him|them)\b"
 )
@@ -29,7 +27,6 @@ _LEANING_PHRASE = (
     r"|As a result|For (?:example|instance)|On the other hand|Even so|At the same time|After all|By contrast"
     r"|A (?:pity|shame)|Too bad),"
 )
-_CONNECTIVE_INSIDE = r", (?:however|meanwhile|though|too|for example)[,.]"
 _ONLY_A_QUOTATION = r"""^(?:["“«]|``|'').*[.!?](?:["”»]|'')$"""
 _ASIDE_OR_QUESTION = r"(?:\.\)|\?\W*)$"
 
@@ -90,13 +87,15 @@ def _context(batch: Batch, opener: Ints, is_repeated: Bools) -> Floats:
     """Whether it makes sense without the sentence before it."""
     is_terse, follows = batch.in_short_document, batch.position > 0
     leans = (opener & int(Kind.LEANING) != 0) | matches(batch.text, _LEANING_PHRASE)
-    refers_back = "|".join([_UNNAMED_SPEAKER, _ONLY_A_QUOTATION, _EARLY_PRONOUN, _CONNECTIVE_INSIDE])
+    refers_back = matches(batch.text, _UNNAMED_SPEAKER, among=batch.kinds & int(Kind.REPORTING) != 0)
+    refers_back |= matches(batch.text, f"{_ONLY_A_QUOTATION}|{_EARLY_PRONOUN}")
+    refers_back |= (batch.kinds & int(Kind.CONNECTIVE) != 0) & ~leans
     # In a review "it" is the product, and needs no introduction.
     for_a_thing = np.where(is_terse, np.where(follows & ~is_repeated, _POOR, 1), _RUINED)
     return _product(
         (leans, np.where(is_terse & ~follows, _POOR**2, _RUINED)),
         (opener & int(Kind.THING) != 0, for_a_thing),
-        (matches(batch.text, refers_back) & follows, _POOR),
+        (refers_back & follows, _POOR),
     )
 
 

@@ -54,7 +54,7 @@ def _first_words(text: str, limit: int) -> str:
 def _own_tokens(texts: Sequence[str], language: str) -> list[list[str]]:
     """The stems of each text's words, as the summarizer reads them, with the stop words kept."""
     words = Words.of(plain_spaces(texts))
-    stems = list(map(stemmer(language), words.forms))
+    stems = stemmer(language)(words.forms)
     tokens: list[list[str]] = [[] for _ in texts]
     for text, form in zip(words.text_of_word.tolist(), words.form_of_word.tolist(), strict=True):
         tokens[text].append(stems[form])

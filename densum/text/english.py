@@ -52,6 +52,7 @@ LEANING = _words("""
     indeed such both neither another others other later earlier afterward afterwards finally plus which
     separately elsewhere here rather except
 """)
+CONNECTIVES = _words("however meanwhile moreover furthermore nevertheless nonetheless")
 
 # Words that place an event relative to the day of writing, which a summary's reader does not know.
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")

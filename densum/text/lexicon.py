@@ -1,18 +1,19 @@
 """What a language makes of each word: its stem, and the lists that it is on."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntFlag
 from functools import cache
-from itertools import compress
+from itertools import compress, repeat
+from operator import itemgetter
 from typing import Self
 from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from densum.arrays import Bools, Ints, find, opens_group, size
+from densum.arrays import Bools, Ints, find, from_arrow, matches, opens_group, size
 from densum.text import english, languages, wordlists
 from densum.text.stemming import stemmer
 from densum.text.words import Words
@@ -35,10 +36,12 @@ class Kind(IntFlag):
     LITERAL = 2048  # A stop word that is the whole of a query.
     DEAD = 4096
     HURT = 8192
+    CONNECTIVE = 16384  # It leans on the sentence before from anywhere in its own: "however".
 
 
 _KIND_BITS = len(Kind)
-_MOST_REMEMBERED = 400_000
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 400_000, 60
+_YEAR = r"^(?:18|19|20)\d\d$"
 
 
 @dataclass(frozen=True)
@@ -68,10 +71,9 @@ class Tokens:
         codes = np.zeros(len(used), np.int64)
         for language, number in number_of_language.items():
             own = slice(number * forms, (number + 1) * forms)
-            looked_up = map(
-                _lexicon(language, algorithm).__getitem__, compress(words.forms, used[own].tolist())
+            codes[own][used[own]] = _lexicon(language, algorithm).codes(
+                list(compress(words.forms, used[own].tolist()))
             )
-            codes[own][used[own]] = np.fromiter(looked_up, np.int64)
         checksums, stem = np.unique(codes >> _KIND_BITS, return_inverse=True)
         kind = (codes % 2**_KIND_BITS).astype(np.uint16)
         return cls(checksums, words.text_of_word, stem[entry_of_word], kind[entry_of_word], words.capitalized)
@@ -103,30 +105,46 @@ class Tokens:
         return type(self)(self.checksums, owner, self.stem[own], self.kind[own], self.capitalized[own])
 
 
-class _Lexicon(dict[str, int]):
+class _Lexicon:
     """Each form's stem, as a checksum, and its flags, in one number. A form is stemmed when first seen."""
 
     def __init__(self, language: str, algorithm: str) -> None:
-        self._stem = stemmer(language, algorithm)
-        self._negated = wordlists.NEGATED_FORMS.get(language)
+        self._stems, self._negated = stemmer(language, algorithm), wordlists.NEGATED_FORMS.get(language)
+        self._known: dict[str, int] = {}
         self._kinds: dict[str, int] = {}
         for kind, listed in _lists(language).items():
             for form in _forms(listed):
                 self._kinds[form] = self._kinds.get(form, 0) | int(kind)
 
-    def __missing__(self, form: str) -> int:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        stem = self._stem(form).encode()
-        kind = self._kinds.get(form, 0)
-        if form[0].isdigit():
-            kind |= Kind.YEAR.value if len(form) == 4 and "1800" < form < "2100" else Kind.NUMBER.value
-        elif self._negated and re.search(self._negated, form):
-            kind |= Kind.NEGATION.value
-        code = (crc32(stem) << 17 ^ crc32(stem[::-1])) << _KIND_BITS | kind
-        if len(form) < 50:
-            self[form] = code
-        return code
+    def codes(self, forms: list[str]) -> Ints:
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known = {}
+        codes = np.fromiter(map(self._known.get, forms, repeat(-1)), np.int64, len(forms))
+        is_new = codes < 0
+        if new := list(compress(forms, is_new.tolist())):
+            texts = pa.array(new, pa.string())
+            codes[is_new] = found = _checksums(self._stems(new)) << _KIND_BITS | self._flags(new, texts)
+            is_short = from_arrow(pc.binary_length(texts)) < _LONGEST_REMEMBERED
+            self._known.update(compress(zip(new, found.tolist(), strict=True), is_short.tolist()))
+        return codes
+
+    def _flags(self, forms: list[str], texts: pa.Array) -> Ints:
+        flags = np.fromiter(map(self._kinds.get, forms, repeat(0)), np.int64, len(forms))
+        is_figure = from_arrow(pc.utf8_is_digit(pc.utf8_slice_codeunits(texts, 0, 1)))
+        flags[is_figure] |= np.where(matches(texts, _YEAR, is_figure), Kind.YEAR, Kind.NUMBER)[is_figure]
+        if self._negated:
+            flags[matches(texts, self._negated)] |= int(Kind.NEGATION)
+        return flags
+
+
+def _checksums(stems: list[str]) -> Ints:
+    """Wider than one CRC, in which a large vocabulary would collide."""
+    forward = list(map(str.encode, stems))
+    high, low = (
+        np.fromiter(map(crc32, encoded), np.int64, len(stems))
+        for encoded in (forward, map(itemgetter(slice(None, None, -1)), forward))
+    )
+    return high << 31 - _KIND_BITS ^ low
 
 
 _lexicon = cache(_Lexicon)
@@ -149,6 +167,7 @@ def _lists(language: str) -> dict[Kind, frozenset[str]]:
             Kind.CONTRARY: english.CONTRARIES,
             Kind.DEAD: english.DEAD,
             Kind.HURT: english.HURT,
+            Kind.CONNECTIVE: english.CONNECTIVES,
         }
     return lists
 

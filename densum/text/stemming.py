@@ -25,15 +25,21 @@ def snowball_name(language: str, algorithm: str = "snowball") -> str | None:
     return name if name in Stemmer.algorithms() else None
 
 
-def stemmer(language: str, algorithm: str = "snowball") -> Callable[[str], str]:
+def stemmer(language: str, algorithm: str = "snowball") -> Callable[[list[str]], list[str]]:
     """Stems have no accents, which people leave out as they type; but Vietnamese needs them."""
     name, attached = snowball_name(language, algorithm), _ATTACHED.get(language)
-    snowball: Callable[[str], str] = Stemmer.Stemmer(name, maxCacheSize=0).stemWord if name else str
+    snowball: Callable[[list[str]], list[str]] = (
+        Stemmer.Stemmer(name, maxCacheSize=0).stemWords if name else list
+    )
 
-    def stem(word: str) -> str:
-        if word.isascii() or language == "vi":
-            return snowball(word)
-        bare = snowball(attached.sub("", word) if attached else word)
-        return unicodedata.normalize("NFD", bare).translate(_ACCENTS)
+    def stems(words: list[str]) -> list[str]:
+        found = snowball([attached.sub("", word) for word in words] if attached else words)
+        return (
+            found if language == "vi" else [stem if stem.isascii() else _unaccented(stem) for stem in found]
+        )
 
-    return stem
+    return stems
+
+
+def _unaccented(stem: str) -> str:
+    return unicodedata.normalize("NFD", stem).translate(_ACCENTS)

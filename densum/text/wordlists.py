@@ -17,7 +17,7 @@ NEGATIONS = _by_language("""
 NEGATED_FORMS = {
     "ja": "(?:ない|なかっ?|なく|せん)$",
     "ko": "^(?:않|없)",
-    "tr": r"\w\wm(?:[ıiuü]yor|[ae](?:d[ıi]|z$|y[ae]c[ae]k|m[ıi]ş))",
+    "tr": r"..m(?:[ıiuü]yor|[ae](?:d[ıi]|z$|y[ae]c[ae]k|m[ıi]ş))",
 }
 
 LEANING = _by_language("""
