@@ -50,7 +50,7 @@ def main(folder: Path, output: Path) -> None:
             ha="left" if side > 0 else "right", weight="bold" if is_default else "normal",
         )  # fmt: skip
     axes.set(
-        xscale="log", xlim=(0.03, 80), xlabel="MB of text a second, on one core", ylabel="ROUGE-2 recall"
+        xscale="log", xlim=(0.015, 120), xlabel="MB of text a second, on one core", ylabel="ROUGE-2 recall"
     )
     axes.set_title(f"{folder.name.upper().replace('DUC', 'DUC ')}, 100 words", loc="left")
     axes.xaxis.set_major_formatter("{x:g}")
