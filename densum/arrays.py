@@ -84,15 +84,10 @@ def place_in_group(group_of_item: Ints) -> Ints:
 
 def sort_stably(keys: Ints) -> tuple[Ints, Ints]:
     """The keys, none of them negative, in order; and the place that each came from."""
-    bits = len(keys).bit_length()
-    if int(keys.max(initial=0)).bit_length() + bits > 63:
-        order = np.argsort(keys, kind="stable")
-        return keys[order], order
-    # Sorting values is several times as fast as sorting places, so each key carries its own.
-    packed = keys.astype(np.int64, copy=False) << bits
-    packed |= np.arange(len(keys))
-    packed.sort()
-    return packed >> bits, packed & (1 << bits) - 1
+    # NumPy sorts 16-bit digits by radix. Its vectorized quicksort is no faster, and slow on AMD's Zen 4.
+    shifts = range(0, int(keys.max(initial=1)).bit_length(), 16)
+    order = np.lexsort([(keys >> shift).astype(np.uint16) for shift in shifts])
+    return keys[order], order
 
 
 def number_pairs(left: Ints, right: Array) -> tuple[Ints, Ints]:
@@ -105,7 +100,7 @@ def number_pairs(left: Ints, right: Array) -> tuple[Ints, Ints]:
 
 def merged(these: Ints, those: Ints) -> Ints:
     """The union, sorted. NumPy's own hashes its input, which is slower for runs that are already in order."""
-    both = np.sort(np.concatenate([these, those]))
+    both = np.sort(np.concatenate([these, those]), kind="stable")
     return both[opens_group(both)]
 
 
