@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
@@ -66,6 +66,7 @@ def spark_session(name: str) -> Iterator[SparkSession]:
         with _signals_deferred():
             spark = SparkSession.builder.config(conf=conf).getOrCreate()
             cleanup.callback(_stop, spark)
+            _quieten_lost_jvm(spark)
         with _plain_errors():  # Again, since an error's text can be had only while the JVM lives.
             yield spark
 
@@ -161,12 +162,26 @@ def _quieten_default_logging() -> None:
         log4j.core.config.Configurator.setRootLevel(log4j.Level.ERROR)
 
 
+def _quieten_lost_jvm(spark: SparkSession) -> None:
+    """If the JVM ends first, the thread that takes its counts prints a trace. The main thread says why."""
+    server = spark.sparkContext._accumulatorServer
+    report = server.handle_error
+
+    def handle_error(request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), EOFError | ConnectionError):
+            report(request, client_address)
+
+    server.handle_error = handle_error  # type: ignore[method-assign]
+
+
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
     except (Py4JError, PySparkException) as error:
         raise DensumError(f"Spark failed: {root_cause(error)}") from error
+    except ConnectionRefusedError as error:  # Python connects to nothing but the JVM.
+        raise DensumError("Spark's JVM has ended; it may have been killed for lack of memory") from error
 
 
 def root_cause(error: Exception) -> str:

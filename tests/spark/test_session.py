@@ -72,3 +72,16 @@ def test_a_signal_stops_the_job_and_its_jvm(tmp_path, send, number, moment):
     assert not (tmp_path / "run").exists()
     if (send, number) != (os.killpg, signal.SIGTERM):  # That ends the JVM at once, so the next run clears up.
         assert list(tmp_path.iterdir()) == [log]
+
+
+@pytest.mark.cluster
+def test_a_jvm_that_dies_is_reported_with_no_trace(tmp_path):
+    log = tmp_path / "log"
+    with started([*SUMMARIZE, "--partitions", 500], log, cwd=tmp_path, env=bare_environment()) as job:
+        [jvm] = wait_until(lambda: children(job.pid, "java"), job)
+        wait_until(lambda: len(list(tmp_path.glob(".run.densum-*/scratch/_temporary/0/task_*"))) > 3, job)
+        os.kill(jvm, signal.SIGKILL)
+        assert job.wait(PATIENCE) == 1
+    assert log.read_text().splitlines()[-1].startswith("densum: Spark's JVM has ended")
+    assert "Traceback" not in log.read_text()
+    assert not (tmp_path / "run").exists()
