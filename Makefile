@@ -25,10 +25,11 @@ test-cluster: java $(VENV)/has-test dist ## Ship, kill and retry the job on a st
 %-spark35: .tools/spark35.lock ## test-spark35, demo-spark35 and so on: the same on pyspark 3.5
 	$(MAKE) $* VENV=.venv35 LOCK=$<
 
-lint: $(VENV)/has-test ## Check style and types
+lint: $(VENV)/has-test ## Check style, types and the order of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 dist: $(VENV)/has-densum ## Build the wheel, and the executors' environment for spark-submit --archives
 	rm -rf dist build/environment

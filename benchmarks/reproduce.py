@@ -6,6 +6,7 @@ The argument is a folder that holds duc2004/, duc2006/ and so on. A corpus that 
 import re
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -62,9 +63,7 @@ def run(spark: SparkSession, folder: Path, **options: Any) -> Result:
     queries = folder / "queries.jsonl" if folder.name in QUERY_TASKS else None
     with tempfile.TemporaryDirectory() as scratch:
         output = f"{scratch}/run"
-        job.run(
-            spark, [str(folder / "documents.jsonl")], output, Plan.of(Settings.of(queries=queries, **options))
-        )
+        job.run(spark, [str(folder / "documents.jsonl")], output, Plan.of(queries=queries, **options))
         means = evaluate.run(spark, output, str(folder / "references.jsonl"), Settings())
         summaries, walks = (
             pq.read_table(f"{output}/{name}").to_pylist() for name in ("summaries", "iterations")
@@ -78,7 +77,7 @@ def run(spark: SparkSession, folder: Path, **options: Any) -> Result:
 def graph_paper(spark: SparkSession, folder: Path) -> Rows:
     protocol, figures = PAPER[folder.name]
     config = CONF / f"{protocol}.toml"
-    names = Settings.of(config).method.split(",")
+    names = tomllib.loads(config.read_text())["method"].split(",")
     plain = run(spark, folder, config=config)
     rows = [(name, name, figure, plain) for name, figure in zip(names, figures, strict=True)]
     for name, options in ((names[-1], {"renormalize": True}), (names[0], {"damping": MATCHED_DAMPING})):

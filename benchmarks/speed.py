@@ -1,4 +1,4 @@
-"""`make bench`: densum beside its peers, at every door. It prints the tables of docs/performance.md."""
+"""`make bench`: densum beside its peers. It prints the tables of docs/performance.md."""
 
 import argparse
 import csv
@@ -122,7 +122,7 @@ class Bench:
         ):
             yield f"{command[0]} {command[1]}", f"{median(seconds('-m', *command) for _ in range(5)):.2f}"
 
-    def doors(self) -> Rows:
+    def interfaces(self) -> Rows:
         rows, source = list(corpora.repeated(self.sets, 50)), self.workload(50)
         alone = [name for name, method in METHODS.items() if method.query is not Query.NEEDED]
         job = partial(self.job, source, "--no-scores")
@@ -183,7 +183,7 @@ PARTS = {
     "core": ["summarize_many on one core", "Summarizer", "MB/s", "Times scikit-learn", "Times sumy"],
     "jobs": ["The whole job", "Input", "Options", "Seconds", "The scikit-learn job", "Times as fast"],
     "preview": ["Ten articles from the command line", "Command", "Seconds"],
-    "doors": ["Other work, on 50 MB with --no-scores", "Work", "Seconds"],
+    "interfaces": ["Other work, on 50 MB with --no-scores", "Work", "Seconds"],
     "large": ["One huge set, in process", "Set", *large_sets.METHODS],
     "skew": ["One huge set among small ones, with --no-scores", "Input", "Seconds"],
     "growth": ["Growth, with --no-scores", "MB", "Seconds", "Largest worker, MB"],

@@ -12,10 +12,9 @@ import pyarrow as pa
 from densum import stages
 from densum.documents import ENDS_A_SET, UNREADABLE, Document, DocumentSet, Reason, Reject
 from densum.errors import DensumError, UsageError
-from densum.intake import check
 from densum.methods.registry import chosen_methods
 from densum.plan import Plan
-from densum.settings import Settings, names_in, refuse_keywords
+from densum.settings import names_in, refuse_keywords
 
 
 class Sentence(NamedTuple):
@@ -88,7 +87,7 @@ def summarize_many(
 ) -> Iterator[Summary]:
     """Summarize each set, lazily and in order. Much faster than one call of `summarize` a set."""
     refuse_keywords(settings, names_in("input", "job") - {"no_scores"})
-    plan = Plan.of(Settings.of(**settings))
+    plan = Plan.of(**settings)
     if len(chosen_methods(plan.settings)) > 1:
         raise UsageError("give one method at a time")
     if plan.settings.queries:
@@ -102,12 +101,8 @@ def summarize_many(
 
 def run(sets: Iterable[Iterable[str | Document] | str | Document], plan: Plan) -> Iterator[stages.Output]:
     """The stages' output for sets that are named by their numbers."""
-    settings = plan.settings
-    checked = (
-        check(DocumentSet(str(number), _documents(given), settings.query), settings)
-        for number, given in enumerate(sets)
-    )
-    return stages.run(checked, plan)
+    query = plan.settings.query
+    return stages.run((DocumentSet(str(n), _documents(given), query) for n, given in enumerate(sets)), plan)
 
 
 def _documents(given: Iterable[str | Document] | str | Document) -> list[Document]:

@@ -21,14 +21,6 @@ Array: TypeAlias = NDArray[Any]
 BLOCK_ENTRIES = 2_000_000
 
 
-def keep_freed_memory() -> None:
-    """Stop glibc from returning each batch's arrays to the kernel, only to fault them in again.
-
-    It learns from the largest block that it has freed, up to 32 MB, how much to keep. See mallopt(3).
-    """
-    np.empty(31 << 20, np.uint8)
-
-
 def total(group_of_item: Ints, values: Array, groups: int) -> Floats:
     """The sum of the values in each group."""
     return np.bincount(group_of_item, values, groups).astype(np.float64, copy=False)

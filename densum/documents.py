@@ -1,6 +1,7 @@
 """What goes into the stages, and what is left out."""
 
 import datetime
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -16,14 +17,6 @@ class Document:
     date: str | datetime.date | None = None
     title: str | None = None
     source: str | None = field(default=None, compare=False, repr=False)  # Where it was read, for rejects.
-
-
-class DocumentSet(NamedTuple):
-    """The documents that get one summary."""
-
-    id: str
-    documents: Sequence[Document]
-    query: str | None = None
 
 
 class Reason(StrEnum):
@@ -65,3 +58,28 @@ class Reject(NamedTuple):
     doc_id: str | None = None
     method: str | None = None
     source: str | None = None
+
+
+class DocumentSet(NamedTuple):
+    """The documents that get one summary. If there are none, the rejects say why."""
+
+    id: str
+    documents: Sequence[Document]
+    query: str | None = None
+    rejects: Sequence[Reject] = ()
+
+    # `intake.check` fills these in.
+    times: Sequence[float] = ()  # Of each document; infinite without a date, so that it comes last.
+    records: int = 0  # How many documents it came with.
+    size: int = 0  # Of the text, in bytes.
+    shared_ids: int = 0
+    unread_dates: int = 0
+
+    def refused(self, reason: Reason, detail: str) -> "DocumentSet":
+        rejects = [*self.rejects, Reject(reason, detail, self.id)]
+        return self._replace(documents=(), rejects=rejects, records=self.records or len(self.documents))
+
+
+def id_of_text(text: bytes) -> str:
+    """The id of a document that came with none."""
+    return hashlib.sha256(text).hexdigest()[:16]

@@ -1,12 +1,19 @@
-"""Settings, with the contents of the files that they name. Executors cannot read the driver's files."""
+"""Settings, checked and with the contents of the files that they name, which executors may not reach."""
 
-from dataclasses import dataclass
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from densum.errors import UsageError
 from densum.formats.decoding import decode
+from densum.methods.coverage.model import Weights
+from densum.methods.registry import chosen_methods
 from densum.settings import Settings
+from densum.text.languages import language_code
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -15,24 +22,29 @@ class Plan:
 
     settings: Settings
     boilerplate: tuple[str, ...] = ()
-    weights: str | None = None  # The text of a weights file; None for the shipped one.
+    weights: Weights | None = None  # None for the shipped ones.
 
     @classmethod
-    def of(cls, settings: Settings) -> Self:
-        listed = (
-            "" if settings.boilerplate in ("auto", "off") else _read("--boilerplate", settings.boilerplate)
+    def of(cls, config: str | Path | None = None, **given: Any) -> Self:
+        """From a TOML file, if any, and from keywords, which win over it. Mistakes raise `UsageError`."""
+        settings = Settings.of(_read("--config", config, tomllib.loads) if config else {}, **given)
+        settings = replace(settings, language=language_code(settings.language))
+        chosen_methods(settings)
+        listed = settings.boilerplate not in ("auto", "off")
+        return cls(
+            settings,
+            _read("--boilerplate", settings.boilerplate, _lines) if listed else (),
+            _read("--weights", settings.weights, Weights.from_json) if settings.weights else None,
         )
-        weights = _read("--weights", settings.weights) if settings.weights else None
-        if weights is not None:
-            from densum.coverage.model import check_weights  # It imports this module.
-
-            check_weights(weights)
-        return cls(settings, tuple(line for line in map(str.strip, listed.split("\n")) if line), weights)
 
 
-def _read(option: str, path: str) -> str:
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split("\n"))))
+
+
+def _read(option: str, path: str | Path, parse: Callable[[str], T]) -> T:
     try:
-        return decode(Path(path).read_bytes())
+        return parse(decode(Path(path).read_bytes()))
     except OSError as error:
         raise UsageError(f"{option} {path}: {error.strerror}") from None
     except ValueError as error:

@@ -3,14 +3,12 @@
 import codecs
 import difflib
 import math
-import tomllib
 from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self, get_args
 
 from densum.errors import UsageError
-from densum.text.languages import language_code
 
 BUDGETS = ("words", "bytes", "sentences", "ratio")
 DEFAULT_WORDS = 100
@@ -84,22 +82,19 @@ class Settings:
             given = [option(name) for name in rivals if getattr(self, name) not in (None, False)]
             if len(given) > 1:
                 raise UsageError(f"give only one of {' and '.join(given)}")
-        if self.language != "auto":
-            object.__setattr__(self, "language", language_code(self.language))
         try:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
             raise UsageError(f"--encoding: unknown encoding {self.encoding!r}") from None
 
     @classmethod
-    def of(cls, config: str | Path | None = None, **given: Any) -> Self:
-        """Settings from a TOML file, if any, and from keywords, which win over it."""
-        stored = _tidy(_read_toml(Path(config))) if config else {}
-        given = _tidy(given)
+    def of(cls, stored: Mapping[str, Any] | None = None, /, **given: Any) -> Self:
+        """Settings from a config file's values, if any, and from keywords, which win over it."""
+        kept, given = _tidy(stored or {}), _tidy(given)
         for rivals in RIVALS:
             if any(name in given for name in rivals):
-                stored = {name: value for name, value in stored.items() if name not in rivals}
-        return cls(**stored | given)
+                kept = {name: value for name, value in kept.items() if name not in rivals}
+        return cls(**kept | given)
 
     @property
     def budget(self) -> tuple[str, float]:
@@ -170,14 +165,3 @@ def _tidy(values: Mapping[str, Any]) -> dict[str, Any]:
         if value is not None:
             tidy[name] = str(value) if isinstance(value, Path) else value
     return tidy
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    from densum.formats.decoding import decode  # Slow to import, and most calls have no file.
-
-    try:
-        return tomllib.loads(decode(path.read_bytes()))
-    except OSError as error:
-        raise UsageError(f"--config {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise UsageError(f"--config {path}: {error}") from None

@@ -5,20 +5,20 @@ a time. What was rejected earlier passes through to the last stage, which turns 
 """
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import pyarrow as pa
 
-from densum import tables
-from densum.arrays import keep_freed_memory
-from densum.documents import Reason, Reject
+from densum.documents import DocumentSet, Reason, Reject
 from densum.errors import SetTooLarge
-from densum.intake import CheckedSet
 from densum.methods.registry import METHODS, chosen_methods
+from densum.output import tables
+from densum.output.tally import Tally
 from densum.plan import Plan
-from densum.tally import Tally
 from densum.text.batch import Batch
+from densum.text.intake import check
 from densum.text.vectors import Vectors
 
 # A batch is large enough to hide the cost of each NumPy call. A larger one is no faster.
@@ -26,12 +26,9 @@ _BATCH_BYTES = 2_000_000
 _BATCH_SETS = 6_000
 _BATCH_PAIRS = 12_000_000
 
-
-class LeftOut(NamedTuple):
-    """Sets that were refused, and records that belong to no set."""
-
-    sets: list[CheckedSet]
-    records: list[Reject]
+T = TypeVar("T")
+# A set, or a record that belongs to none. Past the first stage, a set stands alone only if it was refused.
+Item: TypeAlias = DocumentSet | Reject
 
 
 class Output(NamedTuple):
@@ -44,50 +41,81 @@ class Output(NamedTuple):
         return list(self.tables[table].to_pylist()) if table in self.tables else []
 
 
-Item: TypeAlias = CheckedSet | Reject
+def tokenize(items: Iterable[Item], plan: Plan) -> Iterator[Batch | list[Item]]:
+    """Check the sets, gather them into batches, and find their languages, sentences and words."""
+    for group in _groups(_checked(items, plan)):
+        left_out = [item for item in group if isinstance(item, Reject) or not item.documents]
+        if sets := [item for item in group if isinstance(item, DocumentSet) and item.documents]:
+            yield from _guarded(partial(_batch, plan), sets, left_out)
+        if left_out:
+            yield left_out
 
 
-def tokenize(items: Iterable[Item], plan: Plan) -> Iterator[Batch | LeftOut]:
-    """Gather sets into batches, and find their languages, sentences and words."""
-    keep_freed_memory()
-    for group in _groups(items):
-        sets = [item for item in group if isinstance(item, CheckedSet)]
-        records = [item for item in group if isinstance(item, Reject)]
-        if (refused := [one for one in sets if not one.documents]) or records:
-            yield LeftOut(refused, records)
-        if readable := [one for one in sets if one.documents]:
-            yield from _batches(readable, plan)
-
-
-def vectorize(items: Iterable[Batch | LeftOut]) -> Iterator[Vectors | LeftOut]:
+def vectorize(items: Iterable[Batch | list[Item]], plan: Plan) -> Iterator[Vectors | list[Item]]:
     """Weigh each sentence's terms."""
-    return (Vectors(item) if isinstance(item, Batch) else item for item in items)
+    for item in items:
+        left_out = [] if isinstance(item, Batch) else item
+        if isinstance(item, Batch):
+            yield from _guarded(partial(_vectors, plan, item), item.sets, left_out)
+        if left_out:
+            yield left_out
 
 
-def rank(items: Iterable[Vectors | LeftOut], plan: Plan) -> Iterator[Output]:
+def rank(items: Iterable[Vectors | list[Item]], plan: Plan) -> Iterator[Output]:
     """Run every chosen method on each batch."""
     methods = chosen_methods(plan.settings)
     for item in items:
-        if isinstance(item, LeftOut):
-            yield _accounts(item.sets, item.records)
+        if isinstance(item, list):
+            yield _accounts(item)
             continue
-        failures: list[Reject] = []
-        results = [output for method in methods for output in _outputs(item, method, failures)]
-        noise = int(item.batch.noise_in_set.sum())
-        yield _accounts(item.batch.sets, [], failures, sentences=len(item.batch), noise_sentences=noise)
+        batch, results, failures = item.batch, list[Output](), list[Reject]()
+        for method in methods:
+            failed: list[Any] = []
+            results += _guarded(partial(_output, plan, item, method), batch.sets, failed)
+            failures += [one.rejects[-1]._replace(method=method) for one in failed]
+        noise = int(batch.noise_in_set.sum())
+        yield _accounts(batch.sets, failures, sentences=len(batch), noise_sentences=noise)
         yield from results
 
 
 def run(items: Iterable[Item], plan: Plan) -> Iterator[Output]:
     """All three stages, in this process."""
-    return rank(vectorize(tokenize(items, plan)), plan)
+    return rank(vectorize(tokenize(items, plan), plan), plan)
+
+
+def _guarded(
+    step: Callable[[Sequence[DocumentSet]], T], sets: Sequence[DocumentSet], failed: list[Item]
+) -> list[T]:
+    """A step's result for the sets. If it raises, they are halved until only the set at fault is lost."""
+    try:
+        return [step(sets)]
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in a library that is written in Rust is no Exception.
+        if len(sets) == 1:
+            if isinstance(error, SetTooLarge):
+                failed.append(sets[0].refused(Reason.SET_TOO_LARGE, str(error)))
+            else:
+                failed.append(sets[0].refused(Reason.METHOD_FAILED, f"{type(error).__name__}: {error}"))
+            return []
+    middle = len(sets) // 2
+    return _guarded(step, sets[:middle], failed) + _guarded(step, sets[middle:], failed)
+
+
+def _checked(items: Iterable[Item], plan: Plan) -> Iterator[Item]:
+    def step(sets: Sequence[DocumentSet]) -> Item:
+        return check(sets[0], plan.settings)
+
+    for item in items:
+        failed: list[Item] = []
+        yield from [item] if isinstance(item, Reject) else _guarded(step, [item], failed) or failed
 
 
 def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
     group: list[Item] = []
     size = pairs = 0
     for item in items:
-        own_size, documents = (item.size, len(item.documents)) if isinstance(item, CheckedSet) else (0, 0)
+        own_size, documents = (item.size, len(item.documents)) if isinstance(item, DocumentSet) else (0, 0)
         own_pairs = (own_size // 130 + documents) ** 2  # A guess: the sentences are not yet known.
         if group and (
             size + own_size > _BATCH_BYTES or pairs + own_pairs > _BATCH_PAIRS or len(group) >= _BATCH_SETS
@@ -100,71 +128,40 @@ def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
         yield group
 
 
-def _batches(sets: list[CheckedSet], plan: Plan) -> Iterator[Batch | LeftOut]:
-    """The sets as one batch or, if they cannot share one or one of them fails, in halves."""
-    try:
-        batch = Batch.of(sets, plan)
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # A panic in sentencex, which is written in Rust, is no Exception.
-        if len(sets) == 1:
-            failed = sets[0]._replace(documents=[], rejects=[*sets[0].rejects, _failure(error, sets[0].id)])
-            yield LeftOut([failed], [])
-            return
-    else:
-        if len(sets) == 1 or _can_share_a_graph(batch):
-            yield batch
-            return
-    yield from _batches(sets[: len(sets) // 2], plan)
-    yield from _batches(sets[len(sets) // 2 :], plan)
+def _batch(plan: Plan, sets: Sequence[DocumentSet]) -> Batch:
+    batch = Batch.of(sets, plan.settings, plan.boilerplate)
+    implicit = batch.set_size > plan.settings.max_exact_sentences
+    if (
+        len(sets) > 1
+        and not implicit.all()
+        and (implicit.any() or (batch.set_size**2).sum() > 2 * _BATCH_PAIRS)
+    ):
+        raise ValueError("these sets cannot share a graph")  # So the guard halves them.
+    return batch
 
 
-def _can_share_a_graph(batch: Batch) -> bool:
-    implicit = batch.set_size > batch.settings.max_exact_sentences
-    return bool(implicit.all() or (not implicit.any() and (batch.set_size**2).sum() <= 2 * _BATCH_PAIRS))
+def _vectors(plan: Plan, batch: Batch, sets: Sequence[DocumentSet]) -> Vectors:
+    return Vectors(batch if sets is batch.sets else _batch(plan, sets))
 
 
-def _outputs(vectors: Vectors, method: str, failures: list[Reject]) -> Iterator[Output]:
-    """A method's rows for a batch. If it raises, the batch is halved until only the set at fault is lost."""
-    batch = vectors.batch
-    try:
-        output = _output(vectors, method)
-    except Exception as error:
-        if len(batch.sets) == 1:
-            failures.append(_failure(error, batch.sets[0].id, method))
-            return
-    else:
-        yield output
-        return
-    middle = len(batch.sets) // 2
-    for half in (batch.sets[:middle], batch.sets[middle:]):
-        yield from _outputs(Vectors(Batch.of(half, batch.plan)), method, failures)
-
-
-def _output(vectors: Vectors, method: str) -> Output:
+def _output(plan: Plan, whole: Vectors, method: str, sets: Sequence[DocumentSet]) -> Output:
+    vectors = whole if sets is whole.batch.sets else Vectors(_batch(plan, sets))
     started = time.perf_counter()
-    ranking, selection = METHODS[method].run(vectors)
+    ranking, selection = METHODS[method].run(vectors, plan.weights)
     iterations = tables.iterations(vectors.batch, method, ranking, time.perf_counter() - started)
     summaries = tables.summaries(vectors, method, ranking, selection)
     rows = {"summaries": summaries, "iterations": iterations}
-    if not vectors.settings.no_scores:
+    if not plan.settings.no_scores:
         rows["scores"] = tables.scores(vectors.batch, method, ranking, selection, summaries)
     return Output(rows, Tally.of_output(summaries, iterations))
 
 
-def _accounts(
-    sets: Sequence[CheckedSet], records: Sequence[Reject], failures: Sequence[Reject] = (), **counts: int
-) -> Output:
+def _accounts(items: Sequence[Item], failures: Sequence[Reject] = (), **counts: int) -> Output:
     """The rejects and the counts of some input."""
+    sets = [item for item in items if isinstance(item, DocumentSet)]
     # A night's filter leaves most queries unused, so they are counted and not listed.
-    loose = [record for record in records if record.reason != Reason.UNUSED_QUERY]
+    loose = [item for item in items if isinstance(item, Reject) and item.reason != Reason.UNUSED_QUERY]
     rejects = [*loose, *(reject for one in sets for reject in one.rejects), *failures]
     tally = Tally.of_input(sets, loose, rejects)
-    tally.counts.update(counts, unused_queries=len(records) - len(loose))
+    tally.counts.update(counts, unused_queries=len(items) - len(sets) - len(loose))
     return Output({"rejects": tables.rejects(rejects)} if rejects else {}, tally)
-
-
-def _failure(error: BaseException, set_id: str, method: str | None = None) -> Reject:
-    if isinstance(error, SetTooLarge):
-        return Reject(Reason.SET_TOO_LARGE, str(error), set_id, method=method)
-    return Reject(Reason.METHOD_FAILED, f"{type(error).__name__}: {error}", set_id, method=method)

@@ -6,10 +6,8 @@ import densum
 from benchmarks import corpora
 from densum import stages
 from densum.documents import DocumentSet
-from densum.intake import check
+from densum.output.schemas import SCHEMAS
 from densum.plan import Plan
-from densum.schemas import SCHEMAS
-from densum.settings import Settings
 
 FOLDER = Path(densum.__file__).parent / "sample"
 SETS, QUERIES, REFERENCES = (
@@ -19,15 +17,12 @@ SETS, QUERIES, REFERENCES = (
 )
 
 
-def checked(sets, settings, queries=None):
-    asked = queries or {}
-    return [
-        check(DocumentSet(name, own, asked.get(name, settings.query)), settings) for name, own in sets.items()
-    ]
+def document_sets(sets, queries=None, query=None):
+    return [DocumentSet(name, own, (queries or {}).get(name, query)) for name, own in sets.items()]
 
 
 def run_stages(sets, queries=None, **options):
     """The rows of each table."""
-    settings = Settings.of(**options, queries="given" if queries else None)
-    outputs = list(stages.run(checked(sets, settings, queries), Plan.of(settings)))
+    plan = Plan.of(**options, queries="given" if queries else None)
+    outputs = list(stages.run(document_sets(sets, queries, plan.settings.query), plan))
     return {name: [row for output in outputs for row in output.rows(name)] for name in SCHEMAS}

@@ -5,6 +5,7 @@ import pytest
 
 from densum import UsageError
 from densum.methods.registry import chosen_methods
+from densum.plan import Plan
 from densum.settings import Settings, option
 
 ROOT = Path(__file__).parent.parent
@@ -14,8 +15,10 @@ def test_a_keyword_wins_over_the_file_and_a_budget_replaces_its_budget(tmp_path)
     (path := tmp_path / "run.toml").write_text(
         '\ufeffbytes = 665\nmethod = ["lead", "dpsc"]\nno-scores = true\n'
     )
-    assert Settings.of(path) == Settings(bytes=665, method="lead,dpsc", no_scores=True)
-    assert Settings.of(path, words=50, method="lead") == Settings(words=50, method="lead", no_scores=True)
+    assert Plan.of(path).settings == Settings(bytes=665, method="lead,dpsc", no_scores=True)
+    assert Plan.of(path, words=50, method="lead").settings == Settings(
+        words=50, method="lead", no_scores=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -24,12 +27,14 @@ def test_a_keyword_wins_over_the_file_and_a_budget_replaces_its_budget(tmp_path)
 def test_a_wrong_file_is_a_usage_error(tmp_path, text, message):
     (path := tmp_path / "run.toml").write_text(text)
     with pytest.raises(UsageError, match=message):
-        Settings.of(path)
+        Plan.of(path)
 
 
 @pytest.mark.parametrize("name", ["duc2004", "duc2006", "tac2010", "density-peaks"])
 def test_a_protocol_pins_what_moves_its_scores(name):
-    settings = Settings.of(ROOT / "conf" / f"{name}.toml")
+    settings = Plan.of(
+        ROOT / "conf" / f"{name}.toml", query="x" if name in ("duc2006", "tac2010") else None
+    ).settings
     assert (settings.cut, settings.stemmer, settings.keep_noise, settings.boilerplate) == (
         True,
         "porter",
@@ -39,7 +44,7 @@ def test_a_protocol_pins_what_moves_its_scores(name):
 
 
 def test_the_nightly_file_loads():
-    assert Settings.of(ROOT / "conf" / "nightly.toml").allow_empty
+    assert Plan.of(ROOT / "conf" / "nightly.toml").settings.allow_empty
 
 
 def test_all_depends_on_the_query():

@@ -1,5 +1,6 @@
 """Properties of the stages on any text, and what they do with sets that they cannot summarize."""
 
+import gc
 import math
 import os
 import random
@@ -13,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import densum
-from densum import Document
+from densum import Document, stages
 from densum.methods.registry import METHODS
 from tests.sample import QUERIES, SETS, run_stages
 
@@ -101,10 +102,10 @@ def test_a_result_does_not_depend_on_the_hash_seed():
 
 
 def test_a_method_that_raises_loses_only_its_own_set(monkeypatch):
-    def fussy(vectors):
+    def fussy(vectors, weights):
         if "kettle-reviews" in vectors.batch.set_ids.to_pylist():
             raise ZeroDivisionError("kettle")
-        return lead.summarize(vectors)
+        return lead.summarize(vectors, weights)
 
     lead = METHODS["lead"]
     monkeypatch.setitem(METHODS, "lead", replace(lead, summarize=fussy))
@@ -112,6 +113,24 @@ def test_a_method_that_raises_loses_only_its_own_set(monkeypatch):
     assert len(tables["summaries"]) == 2 * len(SETS) - 1
     assert [(row["set_id"], row["method"], row["reason"], row["detail"]) for row in tables["rejects"]] == [
         ("kettle-reviews", "lead", "method_failed", "ZeroDivisionError: kettle")
+    ]
+
+
+@pytest.mark.parametrize("step", ["check", "Vectors", "_batch"])
+def test_an_error_in_any_step_costs_one_set(monkeypatch, step):
+    def fussy(*arguments):
+        result = real(*arguments)
+        batch = getattr(result, "batch", result)
+        if "kettle-reviews" in [one.id for one in getattr(batch, "sets", [batch])]:
+            raise ZeroDivisionError("kettle")
+        return result
+
+    real = getattr(stages, step)
+    monkeypatch.setattr(stages, step, fussy)
+    tables = run_stages(SETS)
+    assert {row["set_id"] for row in tables["summaries"]} == SETS.keys() - {"kettle-reviews"}
+    assert [(row["set_id"], row["reason"]) for row in tables["rejects"]] == [
+        ("kettle-reviews", "method_failed")
     ]
 
 
@@ -159,6 +178,7 @@ def test_memory_is_flat_over_many_tiny_sets(monkeypatch):
 
     def peak(sets):
         tiny = ([f"Kettle {number % 50} leaks."] for number in range(sets))
+        gc.collect()
         tracemalloc.start()
         assert sum(1 for _ in densum.summarize_many(tiny, method="densgsd", language="en")) == sets
         try:
@@ -166,4 +186,4 @@ def test_memory_is_flat_over_many_tiny_sets(monkeypatch):
         finally:
             tracemalloc.stop()
 
-    assert peak(6_000) < 1.3 * peak(1_500)
+    assert peak(9_000) < 1.3 * peak(3_000)

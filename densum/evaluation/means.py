@@ -8,7 +8,7 @@ from densum.errors import DensumError
 from densum.evaluation.rouge import METRICS, Score
 from densum.evaluation.statistics import intervals, paired_p
 from densum.evaluation.totals import Gap, Totals
-from densum.terminal import count
+from densum.output.terminal import count
 
 MEANS = "_means.json"
 Means: TypeAlias = dict[str, Any]

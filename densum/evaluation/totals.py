@@ -12,8 +12,15 @@ import numpy as np
 import pyarrow as pa
 
 from densum.arrays import Floats, Ints
+from densum.evaluation.rouge import METRICS, Score
 from densum.evaluation.scoring import score_set
-from densum.schemas import ROUGE_SCORES
+
+# From rouge_1_recall to rouge_su4_f.
+ROUGE_SCORES = [f"{metric.replace('-', '_')}_{measure}" for metric in METRICS for measure in Score._fields]
+SCHEMA = pa.schema(
+    {"set_id": pa.string(), "method": pa.string(), "rejected": pa.bool_()}
+    | dict.fromkeys(ROUGE_SCORES, pa.float64())
+)
 
 # Sets fall into buckets by a hash of their ids, and the bootstrap draws buckets in place of sets.
 _BUCKETS = 2_048

@@ -8,12 +8,12 @@ import numpy as np
 
 from densum import stages
 from densum.arrays import Floats
-from densum.coverage.fitting import Lessons
-from densum.coverage.model import Weights
+from densum.documents import DocumentSet
 from densum.errors import DensumError
 from densum.evaluation.scoring import score_set
 from densum.evaluation.statistics import interval, paired_p
-from densum.intake import CheckedSet
+from densum.methods.coverage.fitting import TrainingExamples
+from densum.methods.coverage.model import Weights
 from densum.plan import Plan
 from densum.text.vectors import Vectors
 
@@ -24,20 +24,21 @@ class Training:
     """Sets with their references, ready to fit and to score."""
 
     def __init__(
-        self, sets: Iterable[CheckedSet], references: Mapping[str, Sequence[str]], plan: Plan
+        self, sets: Iterable[DocumentSet], references: Mapping[str, Sequence[str]], plan: Plan
     ) -> None:
         self._plan, self._references = (
             replace(plan, settings=replace(plan.settings, no_scores=True)),
             references,
         )
-        self._lessons = Lessons()
-        self.sets: list[CheckedSet] = []
+        self._examples = TrainingExamples()
+        self.sets: list[DocumentSet] = []
         # Shuffled by a hash, so that the folds do not follow the order of the ids.
         shuffled = sorted(sets, key=lambda one: (zlib.crc32(one.id.encode()), one.id))
-        for item in stages.vectorize(stages.tokenize(shuffled, plan)):
+        given = {one.id: one for one in shuffled}
+        for item in stages.vectorize(stages.tokenize(shuffled, plan), plan):
             if isinstance(item, Vectors):
-                self._lessons.add(item, references)
-                self.sets += item.batch.sets
+                self._examples.add(item, references)
+                self.sets += [given[one.id] for one in item.batch.sets]
         if len(self.sets) < 2:
             raise DensumError(
                 f"training needs at least 2 sets with text and references; found {len(self.sets)}"
@@ -46,7 +47,7 @@ class Training:
         self.measure = "recall" if plan.settings.budget[0] in ("words", "bytes") else "f"
 
     def fit(self) -> Weights:
-        return self._lessons.fit()
+        return self._examples.fit()
 
     def shipped(self) -> Floats:
         """Each set's ROUGE-2 under the shipped weights."""
@@ -57,7 +58,7 @@ class Training:
         fold_of_set, scores = np.arange(len(self.sets)) % FOLDS, np.zeros(len(self.sets))
         for fold in np.unique(fold_of_set):
             held_out = fold_of_set == fold
-            weights = self._lessons.fit(~held_out, without).to_json({})
+            weights = self._examples.fit(~held_out, without)
             scores[held_out] = self._scores(self.sets[fold::FOLDS], weights)
         return scores
 
@@ -72,7 +73,7 @@ class Training:
             f" {advice if clear else 'That is no clear difference.'}"
         )
 
-    def _scores(self, sets: Sequence[CheckedSet], weights: str | None) -> Floats:
+    def _scores(self, sets: Sequence[DocumentSet], weights: Weights | None) -> Floats:
         plan = replace(self._plan, weights=weights)
         unit, size = plan.settings.budget
         words, limit = (int(size) if unit == name else None for name in ("words", "bytes"))

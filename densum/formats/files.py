@@ -8,7 +8,7 @@ from densum.documents import Document, Reason, Reject
 from densum.errors import DensumError, UsageError
 from densum.formats.folders import COLUMNAR, File, local_roots, plan, walk
 from densum.formats.parsing import Parser, blocks_of, rejected
-from densum.formats.records import Content, Fault, Record, Row, check_columns
+from densum.formats.records import Content, Fault, Record, Row, check_columns, document
 from densum.settings import Settings
 
 
@@ -21,7 +21,7 @@ def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | 
     parser = Parser(Content.DOCUMENTS, settings)
     for file in plan(entries, Content.DOCUMENTS, settings.format):
         try:
-            yield from map(_document, _records(file, parser))
+            yield from map(document, _records(file, parser))
         except OSError as error:
             raise DensumError(f"cannot read {file.path}: {error.strerror}") from None
     if parser.found:
@@ -52,15 +52,3 @@ def _columnar_rows(file: File) -> Iterator[Row | Fault]:
             yield from map(Row, batch.to_pylist())
     except (pyarrow.ArrowException, OSError, ValueError) as error:
         yield Fault(Reason.BROKEN_RECORD, f"unreadable as {file.format}: {error}")
-
-
-def _document(record: Record) -> Document | Reject:
-    reason, detail = record.reason, record.detail or ""
-    if not reason:
-        try:
-            text = (record.text or b"").decode()
-        except UnicodeDecodeError:
-            reason, detail = Reason.UNDECODABLE, "the text is not valid Unicode"
-        else:
-            return Document(text, record.doc_id, record.date, record.title)
-    return Reject(Reason(reason), detail, record.set_id, record.doc_id, source=record.source)

@@ -23,7 +23,7 @@ _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
 _BREAK = re.compile(r"(?i)<br\s*+/?>(?:[ \t]*+\r?\n)?")
 # Line breaks cross the extractor as this, to stay apart from the newlines that it puts between blocks.
 _LINE = "\u2028"
-_FURNITURE = ["nav", "footer", "aside", "body > header"]
+_NOT_ARTICLE = ["nav", "footer", "aside", "body > header"]
 _TOO_DEEP = " > ".join("*" * 200)  # The search for the article is quadratic in the depth.
 
 
@@ -51,7 +51,7 @@ def html_page(html: str) -> Page:
     tree = _tree(re.sub(r"(?i)</ul>", r"\g<0>" + "</span>" * 3, re.sub(r"(?i)(?=<ul\b)", "<span>" * 3, html)))
     dated = tree.document.query_selector('meta[property="article:published_time"], meta[name="date"]')
     shallow = tree.document.query_selector(_TOO_DEEP) is None
-    text = _plain(tree, main_content=shallow, skip_elements=_FURNITURE) or _plain(tree)
+    text = _plain(tree, main_content=shallow, skip_elements=_NOT_ARTICLE) or _plain(tree)
     return Page(text, tree.title or None, dated.getattr("content") if dated else None)
 
 

@@ -1,13 +1,15 @@
 """What a parser yields, and how the user's columns become a record."""
 
 import json
+import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from densum.documents import Reason
+from densum.documents import Document, Reason, Reject
 from densum.errors import DensumError
 from densum.settings import Settings, option
 
@@ -128,7 +130,7 @@ def _values(fields: Mapping[str, Any], columns: Columns) -> Iterator[str | None]
     for role, names in zip(Columns._fields, _chosen(columns, tuple(fields)), strict=True):
         value = None
         for name in names:
-            value = value or _as_text(name, fields[name], role)
+            value = value or as_text(fields[name], role)
         yield value or None
 
 
@@ -137,15 +139,36 @@ def _chosen(columns: Columns, found: tuple[str, ...]) -> list[list[str]]:
     return [matching(names, found) for names in columns]
 
 
-def _as_text(name: str, value: Any, role: str) -> str | None:
-    if value is None or type(value) is str:
-        return value
-    if isinstance(value, bytes):
-        return value.decode(errors="surrogateescape")
-    if isinstance(value, list) and all(isinstance(part, str | None) for part in value):
-        return "\n\n".join(filter(None, value))
-    if isinstance(value, list | dict):
-        if role in OPTIONAL_ROLES:
-            return json.dumps(value, separators=(",", ":"), default=str)
-        raise TypeError(f"{name!r} holds a nested value, not text")
-    return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
+def as_text(value: Any, role: str) -> str | None:
+    """A value of any type, from any source, as text. Raises `TypeError` if it is nested and may not be."""
+    match value:
+        case None | str():
+            return value
+        case bool():
+            return str(value).lower()
+        case float() if not math.isfinite(value):
+            return None if math.isnan(value) else str(value)
+        case float() | Decimal() if value == int(value) and abs(int(value)) < 1e38:
+            return str(int(value))  # pandas turns whole numbers into doubles as soon as one is missing.
+        case bytes() | bytearray():
+            text = value.decode(errors="surrogateescape")
+            # Two binary ids must not become the same row of replacement characters.
+            return text if role == "text" or text == value.decode(errors="ignore") else value.hex().upper()
+        case list() if all(isinstance(part, str | None) for part in value):
+            return "\n\n".join(filter(None, value))
+        case list() | dict() if role in OPTIONAL_ROLES:
+            return json.dumps(value, separators=(",", ":"), default=str, ensure_ascii=False)
+        case list() | dict():
+            raise TypeError(f"the {role} column holds a nested value, not text")
+    return str(value)
+
+
+def document(record: Sequence[Any]) -> Document | Reject:
+    """The document in a `Record` or a row that starts as one, or why there is none."""
+    set_id, doc_id, text, date, title, source, reason, detail = record[: len(Record._fields)]
+    if reason is None:
+        try:
+            return Document(text.decode() if text else "", doc_id, date, title, source)
+        except UnicodeDecodeError as error:
+            reason, detail = Reason.UNDECODABLE, str(error)
+    return Reject(Reason(reason), detail or "", set_id, doc_id, source=source)

@@ -7,9 +7,10 @@ from enum import Enum
 import numpy as np
 
 from densum.arrays import Floats
-from densum.coverage.method import coverage
 from densum.errors import SetTooLarge, UsageError
 from densum.methods import baselines, density, dpsc, dsr
+from densum.methods.coverage.method import coverage
+from densum.methods.coverage.model import Weights
 from densum.methods.ranking import Ranking
 from densum.methods.selection import Selection, select
 from densum.methods.walk import Edges, Graph, graph_of, random_walk
@@ -30,24 +31,24 @@ class Query(Enum):
 class Method:
     about: str
     query: Query
-    summarize: Callable[[Vectors], tuple[Ranking, Selection]]
+    summarize: Callable[[Vectors, Weights | None], tuple[Ranking, Selection]]
     limit: str | None = None  # The setting that bounds a set's sentences, if it needs all pairs.
 
     @property
     def reads_query(self) -> bool:
         return self.query in (Query.NEEDED, Query.OPTIONAL)
 
-    def run(self, vectors: Vectors) -> tuple[Ranking, Selection]:
+    def run(self, vectors: Vectors, weights: Weights | None = None) -> tuple[Ranking, Selection]:
         sentences = vectors.batch.set_size.max()
         if self.limit and sentences > (limit := getattr(vectors.settings, self.limit)):
             raise SetTooLarge(sentences, self.limit, limit)
-        return self.summarize(vectors)
+        return self.summarize(vectors, weights)
 
 
-def _ranked(about: str, query: Query, rank: Callable[[Vectors], Ranking], limit: str | None = None) -> Method:
+def ranked(about: str, query: Query, rank: Callable[[Vectors], Ranking], limit: str | None = None) -> Method:
     """A method that scores sentences, and leaves the choice to the common selection."""
 
-    def summarize(vectors: Vectors) -> tuple[Ranking, Selection]:
+    def summarize(vectors: Vectors, _: Weights | None) -> tuple[Ranking, Selection]:
         ranking = rank(vectors)
         return ranking, select(vectors, ranking)
 
@@ -72,7 +73,7 @@ def _walk(
         graph = graph_of(vectors)
         return random_walk(vectors.batch, graph, edges(vectors, graph), prior(vectors), vectors.settings)
 
-    return _ranked(about, Query.NEEDED if prior is _query else Query.GENERIC, rank, limit=limit)
+    return ranked(about, Query.NEEDED if prior is _query else Query.GENERIC, rank, limit=limit)
 
 
 _DSR_LIMIT = "max_dsr_sentences"
@@ -89,9 +90,9 @@ METHODS = {
     "densqs": _walk("densgs for a query", density.by_sentence_density, _query),
     "densgsd": _walk("densgs, favouring dense documents", density.by_sentence_and_document_density, _uniform),
     "densqsd": _walk("densgsd for a query", density.by_sentence_and_document_density, _query),
-    "dpsc": _ranked("density peaks", Query.GENERIC, dpsc.dpsc, limit="max_dpsc_sentences"),
-    "lead": _ranked("each document's opening sentences", Query.BASELINE, baselines.lead),
-    "centroid": _ranked("the sentences with the set's heaviest terms", Query.BASELINE, baselines.centroid),
+    "dpsc": ranked("density peaks", Query.GENERIC, dpsc.dpsc, limit="max_dpsc_sentences"),
+    "lead": ranked("each document's opening sentences", Query.BASELINE, baselines.lead),
+    "centroid": ranked("the sentences with the set's heaviest terms", Query.BASELINE, baselines.centroid),
 }
 
 

@@ -12,8 +12,8 @@ from matplotlib.ticker import MaxNLocator
 
 from densum.evaluation.means import Means, ranked
 from densum.evaluation.rouge import METRICS
+from densum.output.terminal import printable
 from densum.report.sets import ShownSet
-from densum.terminal import printable
 
 _INK, _MUTED, _RULE, _ACCENT = "#1f2933", "#616e7c", "#e1e4e8", "#17607d"
 # Okabe and Ito's colours, with a marker each, so that no two lines differ by colour alone.

@@ -9,12 +9,12 @@ import jinja2
 
 from densum.evaluation import means as evaluation
 from densum.evaluation.rouge import METRICS
-from densum.manifest import REPORT, ROUGE
+from densum.output.manifest import REPORT, ROUGE
+from densum.output.runs import Run
+from densum.output.terminal import count
 from densum.report import charts, scanning
 from densum.report.sets import read_sets
-from densum.runs import Run
 from densum.settings import BUDGETS
-from densum.terminal import count
 
 _SAMPLED_SETS = 20
 

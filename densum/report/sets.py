@@ -13,9 +13,9 @@ from pyarrow.dataset import Dataset
 from densum.arrays import Array, Floats, Ints, opens_group
 from densum.documents import ENDS_A_SET
 from densum.errors import DensumError
-from densum.manifest import ROUGE
+from densum.output.manifest import ROUGE
+from densum.output.runs import Run
 from densum.report.scanning import rows_where
-from densum.runs import Run
 
 _MOST_SENTENCES = 600
 _SUMMARY = ["summary", "words", "language", "query", "query_status", "n_documents", "n_sentences"]

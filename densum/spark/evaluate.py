@@ -12,16 +12,17 @@ import pyarrow.parquet as pq
 from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 
-from densum import schemas
 from densum.documents import ENDS_A_SET, Reason, Reject
 from densum.errors import DensumError
 from densum.evaluation.means import MEANS, Means, means_of
-from densum.evaluation.totals import Gap, Totals
+from densum.evaluation.totals import SCHEMA, Gap, Totals
 from densum.formats.records import Record
-from densum.manifest import MANIFEST, ROUGE, parse_manifest
+from densum.output.manifest import MANIFEST, ROUGE, parse_manifest
 from densum.settings import Settings
-from densum.spark import grouping, listing, publishing, reading, writing
+from densum.spark import grouping
 from densum.spark.filesystem import HadoopPath
+from densum.spark.input import listing, reading
+from densum.spark.output import publishing, writing
 from densum.spark.progress import step
 from densum.text.languages import UNKNOWN
 
@@ -52,7 +53,7 @@ def run(spark: SparkSession, folder: str, references_path: str, settings: Settin
     with publishing.staged(target) as staging:
         step(spark, "scoring", score)
         means = means_of(_gather_totals(staging, manifest))
-        writing.gather_table(staging, ROUGE, schemas.ROUGE, staging.new)
+        writing.gather_table(staging, ROUGE, SCHEMA, staging.new)
         (staging.new / MEANS).write(json.dumps(means, indent=2).encode() + b"\n")
         staging.publish(replace=target.exists())
     return means
@@ -79,7 +80,7 @@ def _tables(rows: Iterable[Row], manifest: dict[str, Any]) -> Iterator[dict[str,
     totals = Totals(manifest["methods"], manifest["settings"])
     scored = (row for set_id, own in groupby(rows, itemgetter(0)) for row in _score(set_id, own, totals))
     while batch := list(islice(scored, _BATCH_ROWS)):
-        yield {ROUGE: pa.Table.from_pylist(batch, schemas.ROUGE)}
+        yield {ROUGE: pa.Table.from_pylist(batch, SCHEMA)}
     yield {_TOTALS: totals.to_table()}
 
 
@@ -87,16 +88,16 @@ def _score(set_id: str, rows: Iterable[Row], totals: Totals) -> list[dict[str, A
     summaries, references = {}, []
     language, in_run = UNKNOWN, False
     for row in rows:
-        text = grouping.text_or_reject(set_id, row.doc_id, row.text, row.source, row.reason, row.detail)
-        in_run |= not row.is_companion
-        if isinstance(text, Reject):
-            totals.note(Gap.UNREADABLE, f"{row.source} ({text.reason})")
-        elif row.is_companion and text.strip():
-            references.append(text)
-        elif row.is_companion:
+        found = grouping.document_in(row)
+        in_run |= not row.is_lookup
+        if isinstance(found, Reject):
+            totals.note(Gap.UNREADABLE, f"{row.source} ({found.reason})")
+        elif row.is_lookup and found.text.strip():
+            references.append(found.text)
+        elif row.is_lookup:
             totals.note(Gap.UNREADABLE, f"{row.source} ({Reason.NO_TEXT})")
         elif row.doc_id:
-            summaries[row.doc_id], language = text, row.title
+            summaries[row.doc_id], language = found.text, row.title
     if in_run and references:
         return totals.score(set_id, summaries, references, language)
     if in_run or references:

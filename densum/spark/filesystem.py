@@ -10,7 +10,7 @@ from py4j.protocol import Py4JJavaError
 from pyspark.sql import SparkSession
 
 from densum.errors import DensumError
-from densum.manifest import without_password
+from densum.output.manifest import without_password
 
 
 def locate(spark: SparkSession, name: str) -> tuple[Any, Any]:

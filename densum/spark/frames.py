@@ -11,11 +11,11 @@ from pyspark.sql import DataFrame, types
 
 from densum.errors import UsageError
 from densum.formats.records import matching
-from densum.methods.registry import chosen_methods
+from densum.output.schemas import SCHEMAS
 from densum.plan import Plan
-from densum.schemas import SCHEMAS
 from densum.settings import Settings, refuse_keywords
-from densum.spark import pipeline, reading
+from densum.spark import pipeline
+from densum.spark.input import reading
 from densum.stages import Output
 
 _SPARK_TYPES = {
@@ -48,10 +48,7 @@ def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, *
         raise UsageError("densum needs RDDs, which Spark Connect lacks; use a classic SparkSession")
     refuse_keywords(settings, {"overwrite", "allow_empty", "max_failure_rate", "format"})
     spark = dataframe.sparkSession
-    plan = Plan.of(
-        Settings.of(**settings, queries="a DataFrame" if isinstance(queries, DataFrame) else queries)
-    )
-    chosen_methods(plan.settings)
+    plan = Plan.of(**settings, queries="a DataFrame" if isinstance(queries, DataFrame) else queries)
 
     records, asked = reading.to_records(dataframe, plan.settings), None
     if isinstance(queries, DataFrame):

@@ -11,19 +11,21 @@ from typing import Any
 
 from pyspark.sql import SparkSession
 
-from densum import closing
 from densum.errors import DensumError
-from densum.manifest import BOILERPLATE, MANIFEST, parse_manifest, without_password
 from densum.methods.registry import chosen_methods
+from densum.output import closing
+from densum.output.manifest import BOILERPLATE, MANIFEST, parse_manifest, without_password
+from densum.output.schemas import SCHEMAS
+from densum.output.tally import Tally
+from densum.output.terminal import count, say
 from densum.plan import Plan
-from densum.schemas import SCHEMAS
 from densum.settings import Settings
-from densum.spark import pipeline, publishing, reading, writing
-from densum.spark.counting import Counted
+from densum.spark import pipeline
 from densum.spark.filesystem import HadoopPath
+from densum.spark.input import reading
+from densum.spark.output import publishing, writing
+from densum.spark.output.counting import Counted
 from densum.spark.progress import step
-from densum.tally import Tally
-from densum.terminal import count, say
 from densum.version import RUN_FORMAT, __version__
 
 # These change how a run is made, not what is in it.
@@ -98,7 +100,9 @@ def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) ->
     settings = asdict(plan.settings) | {unit: size, "queries": queries}
     files = [source.fingerprint for source in sources]
     decisive = {name: value for name, value in settings.items() if name not in _INCIDENTAL}
-    digest = hashlib.sha256(json.dumps([decisive, files, plan.boilerplate, plan.weights]).encode())
+    digest = hashlib.sha256(
+        json.dumps([decisive, files, plan.boilerplate, plan.weights and asdict(plan.weights)]).encode()
+    )
     return {
         "methods": chosen_methods(plan.settings),
         "settings": settings,

@@ -13,7 +13,7 @@ from py4j.protocol import Py4JError
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
-from densum.terminal import say
+from densum.output.terminal import say
 
 T = TypeVar("T")
 

@@ -10,14 +10,14 @@ from pathlib import Path
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
-from densum.documents import Reason
+from densum.documents import DocumentSet, Reason
 from densum.errors import DensumError
 from densum.evaluation.training import Training
-from densum.intake import CheckedSet
+from densum.output.terminal import count, say
 from densum.plan import Plan
-from densum.spark import grouping, pipeline, reading
+from densum.spark import grouping, pipeline
+from densum.spark.input import reading
 from densum.spark.progress import step
-from densum.terminal import count, say
 from densum.version import __version__
 
 # The model has under fifty weights, which far less than this would settle.
@@ -49,7 +49,7 @@ def run(
 
 def _sample(
     spark: SparkSession, inputs: Sequence[str], paths: Sequence[str], plan: Plan
-) -> tuple[list[CheckedSet], dict[str, list[str]]]:
+) -> tuple[list[DocumentSet], dict[str, list[str]]]:
     settings = plan.settings
     documents = reading.read_documents(spark, inputs, settings).records
     queries = reading.read_queries(spark, settings.queries, settings).records if settings.queries else None
@@ -63,8 +63,8 @@ def _sample(
         if text := row.text.decode(errors="replace").strip():
             texts[row.set_id].append(text)
     rows = pipeline.shuffled(documents.where(chosen), queries and queries.where(chosen), _MOST_BYTES, plan)
-    items = rows.mapPartitions(partial(grouping.checked_sets, settings=settings)).collect()
-    return [item for item in items if isinstance(item, CheckedSet) and item.id in texts], texts
+    items = rows.mapPartitions(partial(grouping.sets, settings=settings)).collect()
+    return [item for item in items if isinstance(item, DocumentSet) and item.id in texts], texts
 
 
 def _chosen_sets(documents: DataFrame, references: DataFrame) -> list[str]:

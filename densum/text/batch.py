@@ -22,9 +22,8 @@ from densum.arrays import (
     to_bytes,
     total,
 )
+from densum.documents import DocumentSet
 from densum.errors import SetTooLarge
-from densum.intake import CheckedSet
-from densum.plan import Plan
 from densum.settings import Settings
 from densum.text import detection, noise
 from densum.text.lexicon import Kind, Tokens
@@ -38,13 +37,13 @@ _LINES_A_SENTENCE = 4
 class Batch:
     """Tokenized sets, each with at least one sentence. Noise is already left out."""
 
-    sets: Sequence[CheckedSet]
-    plan: Plan
+    sets: Sequence[DocumentSet]
+    settings: Settings
     languages: list[str]
     noise_in_set: Ints
     set_of_document: Ints
 
-    # An entry for each sentence, in reading order.
+    # An document for each sentence, in reading order.
     document_of_sentence: Ints
     set_of_sentence: Ints
     text: pa.Array
@@ -57,8 +56,7 @@ class Batch:
     words: Tokens
 
     @classmethod
-    def of(cls, sets: Sequence[CheckedSet], plan: Plan) -> Self:
-        settings = plan.settings
+    def of(cls, sets: Sequence[DocumentSet], settings: Settings, boilerplate: tuple[str, ...] = ()) -> Self:
         documents = [document for one in sets for document in one.documents]
         set_of_document = owners(np.array([len(one.documents) for one in sets]))
         _check_lines(sets, settings)
@@ -71,14 +69,14 @@ class Batch:
 
         words = Words.of(found.text)
         key, length = noise.sentence_keys(words), words.lengths
-        is_noise = found.is_mail_noise | noise.is_boilerplate(key, plan.boilerplate)
+        is_noise = found.is_mail_noise | noise.is_boilerplate(key, boilerplate)
         if not settings.keep_noise:
             is_noise |= noise.is_copied(key, length, found.document, set_of_document)
         # A set with nothing else still gets a summary.
         kept = ~is_noise | (total(set_of_sentence, ~is_noise, len(sets)) == 0)[set_of_sentence]
         return cls(
             sets=sets,
-            plan=plan,
+            settings=settings,
             languages=languages,
             noise_in_set=size(set_of_sentence[~kept], len(sets)),
             set_of_document=set_of_document,
@@ -95,10 +93,6 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.text)
-
-    @property
-    def settings(self) -> Settings:
-        return self.plan.settings
 
     @cached_property
     def set_ids(self) -> pa.Array:
@@ -140,7 +134,7 @@ class Batch:
     @cached_property
     def time_of_sentence(self) -> Floats:
         """Infinite where the document has no date."""
-        times = np.array([document.time for one in self.sets for document in one.documents])
+        times = np.array([time for one in self.sets for time in one.times])
         return times[self.document_of_sentence]
 
     @cached_property
@@ -181,7 +175,7 @@ class Batch:
     @cached_property
     def title_words(self) -> Tokens:
         return self.tokens_of(
-            [entry.title for one in self.sets for entry in one.documents], self.set_of_document
+            [document.title or "" for one in self.sets for document in one.documents], self.set_of_document
         )
 
     @cached_property
@@ -202,17 +196,17 @@ def single_spaced(texts: pa.Array) -> pa.Array:
     return from_bytes(np.delete(data, extra), edges - np.searchsorted(extra, edges))
 
 
-def _languages(sets: Sequence[CheckedSet], settings: Settings) -> list[str]:
+def _languages(sets: Sequence[DocumentSet], settings: Settings) -> list[str]:
     if settings.language != "auto":
         return [settings.language] * len(sets)
-    return detection.detect([detection.sample([entry.text for entry in one.documents]) for one in sets])
+    return detection.detect([detection.sample([document.text for document in one.documents]) for one in sets])
 
 
-def _check_lines(sets: Sequence[CheckedSet], settings: Settings) -> None:
+def _check_lines(sets: Sequence[DocumentSet], settings: Settings) -> None:
     """A flood of tiny lines is refused before it is split, which is what would take the memory."""
     most = _LINES_A_SENTENCE * settings.max_set_sentences
     for one in (one for one in sets if one.size > most):
-        if (lines := sum(entry.text.count("\n") for entry in one.documents)) > most:
+        if (lines := sum(document.text.count("\n") for document in one.documents)) > most:
             raise SetTooLarge(lines, "max_set_sentences", settings.max_set_sentences, "lines")
 
 

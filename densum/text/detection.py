@@ -44,7 +44,7 @@ def detect(samples: Sequence[str]) -> list[str]:
     # Brand names and technical terms in Latin letters have no say in a text of another script.
     may_vote = (script == _LATIN) == (assumed == _CODES.index("en"))[words.text_of_word]
 
-    entry_of_form, vote_of_entry = _ballot()
+    entry_of_form, vote_of_entry = _stop_word_votes()
     entry = np.fromiter(map(entry_of_form.get, words.forms, repeat(-1)), np.int64)[words.form_of_word]
     voters = np.flatnonzero((entry >= 0) & may_vote)
     found = Incidence(words.text_of_word[voters], entry[voters], len(samples))
@@ -91,7 +91,7 @@ def _script(character: str) -> int:
 
 
 @cache
-def _ballot() -> tuple[dict[str, int], Floats]:
+def _stop_word_votes() -> tuple[dict[str, int], Floats]:
     """A number for every stop word, and its vote for each language."""
     from stopwordsiso import stopwords
 

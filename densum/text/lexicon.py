@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from enum import IntFlag
 from functools import cache
 from itertools import compress, repeat
-from operator import itemgetter
 from typing import Self
 from zlib import crc32
 
@@ -138,13 +137,12 @@ class _Lexicon:
 
 
 def _checksums(stems: list[str]) -> Ints:
-    """Wider than one CRC, in which a large vocabulary would collide."""
-    forward = list(map(str.encode, stems))
-    high, low = (
-        np.fromiter(map(crc32, encoded), np.int64, len(stems))
-        for encoded in (forward, map(itemgetter(slice(None, None, -1)), forward))
-    )
-    return high << 31 - _KIND_BITS ^ low
+    """The CRC of each stem and of its reverse, together: in one CRC a large vocabulary would collide."""
+    encoded = [stem.encode() for stem in stems]
+    forward = np.array([crc32(stem) for stem in encoded], np.int64)
+    backward = np.array([crc32(stem[::-1]) for stem in encoded], np.int64)
+    room = 63 - _KIND_BITS - 32  # What the flags and one CRC leave of a signed integer.
+    return (forward << room) ^ backward
 
 
 _lexicon = cache(_Lexicon)

@@ -2,8 +2,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from densum.cli import main
-from densum.manifest import TABLES
-from densum.runs import Run
+from densum.output.manifest import TABLES
+from densum.output.runs import Run
 from tests.cluster.standalone import SAMPLE, Cluster
 
 

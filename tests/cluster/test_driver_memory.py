@@ -2,7 +2,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from densum.runs import Run
+from densum.output.runs import Run
 from tests.cluster.processes import children, status, wait_until
 
 pytestmark = pytest.mark.cluster

@@ -8,13 +8,11 @@ import pytest
 from densum import stages
 from densum.documents import Document, DocumentSet
 from densum.evaluation.means import means_of
-from densum.evaluation.totals import Totals
-from densum.intake import check
+from densum.evaluation.totals import SCHEMA, Totals
 from densum.methods.registry import chosen_methods
+from densum.output.schemas import SCHEMAS
+from densum.output.tally import Tally
 from densum.plan import Plan
-from densum.schemas import ROUGE, SCHEMAS
-from densum.settings import Settings
-from densum.tally import Tally
 
 
 @pytest.fixture
@@ -22,13 +20,12 @@ def make_run(tmp_path_factory):
     """Write a run's folder with no JVM, from {set id: [text or Document]} and {set id: reference}."""
 
     def make(sets, references=None, **given):
-        folder, settings = tmp_path_factory.mktemp("run"), Settings.of(**{"method": "lexrank,lead"} | given)
-        plan = Plan.of(settings)
-        checked = (
-            check(DocumentSet(set_id, list(map(_document, texts)), settings.query), settings)
-            for set_id, texts in sets.items()
+        folder, plan = tmp_path_factory.mktemp("run"), Plan.of(**{"method": "lexrank,lead"} | given)
+        settings = plan.settings
+        given = (
+            DocumentSet(set_id, list(map(_document, texts)), settings.query) for set_id, texts in sets.items()
         )
-        outputs = list(stages.rank(stages.vectorize(stages.tokenize(checked, plan)), plan))
+        outputs = list(stages.run(given, plan))
         for name, schema in SCHEMAS.items():
             parts = [output.tables[name] for output in outputs if name in output.tables]
             _write(folder / name, pa.concat_tables([schema.empty_table(), *parts]))
@@ -58,7 +55,7 @@ def _evaluate(folder, references, totals):
     for set_id, reference in references.items():
         own = {row["method"]: row["summary"] for row in summaries if row["set_id"] == set_id}
         rows += totals.score(set_id, own, [reference], "en")
-    _write(folder / "rouge", pa.Table.from_pylist(rows, ROUGE))
+    _write(folder / "rouge", pa.Table.from_pylist(rows, SCHEMA))
     (folder / "rouge" / "_means.json").write_text(json.dumps(means_of(totals)))
 
 

@@ -5,7 +5,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from densum.cli import main
-from densum.schemas import ROUGE, SCHEMAS
+from densum.evaluation.totals import SCHEMA
+from densum.output.schemas import SCHEMAS
 from densum.spark import grouping
 
 SUMMARIES = [
@@ -49,7 +50,7 @@ def evaluate(run, *options, references=REFERENCES, name="references.jsonl", enco
 def test_a_run_is_scored_and_every_gap_is_named(run, capsys):
     assert evaluate(run, "--json") == 0
     table = pq.read_table(run / "rouge")
-    assert table.schema == ROUGE
+    assert table.schema == SCHEMA
     rows = table.select(["set_id", "method", "rejected", "rouge_1_recall"]).to_pylist()
     assert sorted(tuple(row.values()) for row in rows) == [
         ("blank", "dpsc", True, 0),

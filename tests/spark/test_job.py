@@ -12,7 +12,7 @@ import pytest
 import densum
 from benchmarks.corpora import read_lines
 from densum.cli import main
-from densum.schemas import SCHEMAS
+from densum.output.schemas import SCHEMAS
 from densum.spark.grouping import partition_count
 from tests.sample import FOLDER, QUERIES, SETS, run_stages
 
@@ -148,7 +148,7 @@ def test_a_missing_column_lists_those_found(tmp_path, capsys):
 
 
 def test_a_large_table_is_written_as_several_whole_files():
-    from densum.spark import writing
+    from densum.spark.output import writing
 
     rows = pa.table({"text": [random.Random(number).randbytes(1_000_000) for number in range(10)]})
     files = [pq.read_table(pa.BufferReader(data + b"PAR1")) for _, data in writing._files([{"t": rows}] * 5)]

@@ -1,0 +1,87 @@
+"""A function for each command, under the command's name."""
+
+import argparse
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from densum.cli import display
+from densum.cli.options import ALL
+from densum.errors import DensumError, UsageError
+from densum.output.terminal import say
+from densum.settings import Settings
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+    from densum.plan import Plan
+
+
+def summarize(options: argparse.Namespace) -> None:
+    plan = _plan(options)
+    with _spark("densum summarize") as spark:
+        from densum.spark import job
+
+        job.run(spark, options.inputs, options.output, plan)
+
+
+def show(options: argparse.Namespace) -> None:
+    display.show(options.folder, options.set)
+
+
+def preview(options: argparse.Namespace) -> None:
+    display.preview(options.files, _plan(options))
+
+
+def evaluate(options: argparse.Namespace) -> None:
+    from densum.evaluation.means import as_json, as_table, notes
+
+    settings = Settings.of(set_column=options.set_column, encoding=options.encoding)
+    with _spark("densum evaluate") as spark:
+        from densum.spark.evaluate import run
+
+        means = run(spark, options.folder, options.references, settings)
+    for note in notes(means):
+        say(note)
+    print(as_json(means) if options.json else as_table(means))
+
+
+def report(options: argparse.Namespace) -> None:
+    try:
+        from densum.report.page import write_report
+    except ModuleNotFoundError as error:
+        raise DensumError(
+            f"{error}; the report needs the extra densum[report] (jinja2 and matplotlib)"
+        ) from None
+    say(f"Wrote {write_report(options.folder, options.set)}.")
+
+
+def train(options: argparse.Namespace) -> None:
+    plan, output = _plan(options), Path(options.output)
+    if output.is_dir() or not output.parent.is_dir():
+        raise UsageError(f"--output {output}: name a file in a folder that exists")
+    if output.exists() and not options.overwrite:
+        raise DensumError(f"{output} exists; give --overwrite to replace it")
+    with _spark("densum train") as spark:
+        from densum.spark.train import run
+
+        print(run(spark, options.inputs, options.references, output, plan))
+
+
+def _plan(options: argparse.Namespace) -> "Plan":
+    from densum.plan import Plan
+
+    return Plan.of(options.config, **{name: value for name, value in vars(options).items() if name in ALL})
+
+
+@contextmanager
+def _spark(name: str) -> Iterator["SparkSession"]:
+    warnings.filterwarnings("ignore", module="pyspark")  # Its notes on pandas, which densum does not use.
+    try:
+        from densum.spark.session import spark_session
+    except ModuleNotFoundError as error:
+        raise DensumError(f"{error}; install pyspark, or run the job with spark-submit") from None
+    with spark_session(name) as spark:
+        yield spark

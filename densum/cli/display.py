@@ -1,0 +1,86 @@
+"""`densum show` and `densum preview`: summaries on a terminal."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from densum.documents import Document, Reject
+from densum.errors import DensumError
+from densum.output.terminal import count, printable, say
+
+if TYPE_CHECKING:
+    from densum.output.runs import Run
+    from densum.plan import Plan
+
+_SHOWN = ["set_id", "method", "summary", "words", "n_documents", "query", "query_status"]
+# Up to this many rows are sorted, which puts a set's methods together; a larger run is streamed.
+_SORTED_ROWS = 100_000
+
+
+def show(folder: str, set_ids: Sequence[str]) -> None:
+    from densum.output.runs import Run
+
+    with Run(folder) as run:
+        _show(run, set_ids)
+
+
+def _show(run: "Run", set_ids: Sequence[str]) -> None:
+    import pyarrow.compute as pc
+
+    wanted = pc.field("set_id").isin(set_ids) if set_ids else None
+    scanner = run.table("summaries").scanner(_SHOWN, wanted, batch_readahead=1, fragment_readahead=1)
+    if not set_ids and run.manifest["counts"]["summaries"] > _SORTED_ROWS:
+        _print(row for batch in scanner.to_batches() for row in batch.to_pylist())
+        return
+    rows = scanner.to_table().sort_by([("set_id", "ascending"), ("method", "ascending")]).to_pylist()
+    _print(rows)
+    for set_id in sorted(set(set_ids) - {row["set_id"] for row in rows}):
+        rejects = run.table("rejects").head(1, filter=pc.field("set_id") == set_id).to_pylist()
+        why = (
+            f"was rejected ({rejects[0]['reason']}: {rejects[0]['detail']})"
+            if rejects
+            else "is not in the run"
+        )
+        raise DensumError(f"set {set_id!r} {why}")
+
+
+def preview(paths: Sequence[str], plan: "Plan") -> None:
+    from densum import api
+    from densum.formats.files import read_local
+
+    read = list(read_local(paths, plan.settings))
+    rejects = [item._asdict() for item in read if isinstance(item, Reject)]
+    rows = []
+    for output in api.run([[item for item in read if isinstance(item, Document)]], plan):
+        rows += output.rows("summaries")
+        rejects += output.rows("rejects")
+    for reject in rejects:
+        left_out = reject["source"] or reject["doc_id"] or reject["method"] or "the set"
+        say(f"Left out {left_out}: {reject['detail']}")
+    if not rows:
+        raise DensumError("nothing could be summarized")
+    if len(rows) > 1:
+        _print(row | {"set_id": ""} for row in rows)
+        return
+    print(_wrapped(rows[0]["summary"]))
+    if rows[0]["query_status"] == "unmatched":
+        say("The query matched no sentence, so this is a general summary.")
+
+
+def _print(rows: Iterable[dict[str, Any]]) -> None:
+    for row in rows:
+        about = f"{row['method']}, {count(row['words'], 'word')} from {count(row['n_documents'], 'document')}"
+        heading = printable(" ".join(f"{row['set_id']} ({about})".split()))
+        print(f"\x1b[1m{heading}\x1b[0m" if sys.stdout.isatty() else heading)
+        if row["query"]:
+            status = "" if row["query_status"] == "matched" else f" ({row['query_status']})"
+            print(_wrapped(f"Query: {' '.join(row['query'].split())}{status}"))
+        print(_wrapped(row["summary"]), end="\n\n")
+
+
+def _wrapped(text: str) -> str:
+    """Wrapped for a person; one line for a pipe."""
+    text = printable(text)
+    return textwrap.fill(text, min(shutil.get_terminal_size().columns, 100)) if sys.stdout.isatty() else text

@@ -1,0 +1,1 @@
+"""What a run writes: its schemas, rows, counts and manifest, and how to open it again."""

@@ -1,0 +1,1 @@
+"""Writing a run's tables, counting them and publishing them whole."""
