@@ -67,6 +67,7 @@ class DocumentSet(NamedTuple):
     documents: Sequence[Document]
     query: str | None = None
     rejects: Sequence[Reject] = ()
+    told: Sequence[str] = ()  # The sentences of its earlier summaries.
 
     # `intake.check` fills these in.
     times: Sequence[float] = ()  # Of each document; infinite without a date, so that it comes last.

@@ -36,6 +36,7 @@ class Settings:
     query: str | None = _setting("summary", None, "what every summary should be about")
     language: str = _setting("summary", "auto", "a language's code or name", metavar="CODE")
     weights: str | None = _setting("summary", None, "weights from 'densum train'", metavar="FILE")
+    embeddings: str | None = _setting("summary", None, "match by meaning, with this model", metavar="MODEL")
     boilerplate: str = _setting("summary", "auto", "sentences to keep out", metavar="auto|off|FILE")
     keep_noise: bool = _setting("summary", False, "keep copied articles, signatures and quoted replies")
     date_order: str | None = _setting("summary", None, "how to read 01/02/2024", choices=("dmy", "mdy"))

@@ -179,6 +179,15 @@ class Batch:
         )
 
     @cached_property
+    def set_of_told(self) -> Ints:
+        return owners(np.array([len(one.told) for one in self.sets]))
+
+    @cached_property
+    def told_words(self) -> Tokens:
+        """The words of the sentences that earlier summaries gave."""
+        return self.tokens_of([text for one in self.sets for text in one.told], self.set_of_told)
+
+    @cached_property
     def query_words(self) -> Tokens:
         """A query of one longer word, such as "down", is meant even if that is a stop word."""
         queries = [one.query or "" for one in self.sets]
