@@ -43,7 +43,7 @@ class Batch:
     noise_in_set: Ints
     set_of_document: Ints
 
-    # An document for each sentence, in reading order.
+    # An entry for each sentence, in reading order.
     document_of_sentence: Ints
     set_of_sentence: Ints
     text: pa.Array
@@ -52,6 +52,8 @@ class Batch:
     position: Ints
     length: Ints  # In words.
     key: Array  # Equal for sentences that differ only in case and punctuation.
+    is_suspect: Bools  # It may be noise, such as a greeting or a form's line, so it ranks lower.
+    is_barred: Bools  # A suspect that is never chosen, such as a contact line. No set is all barred.
 
     words: Tokens
 
@@ -88,6 +90,8 @@ class Batch:
             position=place_in_group(found.document)[kept],
             length=length[kept],
             key=key[kept],
+            is_suspect=np.zeros(kept.sum(), bool),
+            is_barred=np.zeros(kept.sum(), bool),
             words=Tokens.of(words, languages, set_of_sentence, settings.stemmer).within(kept),
         )
 
