@@ -53,6 +53,9 @@ LEANING = _words("""
     separately elsewhere here rather except
 """)
 CONNECTIVES = _words("however meanwhile moreover furthermore nevertheless nonetheless")
+PRONOUNS = _words("he him his she her")
+# "The draft" needs an introduction, and "the draft of the treaty" does not.
+DEFINITE, OF = _words("the this these those such"), _words("of")
 
 # Words that place an event relative to the day of writing, which a summary's reader does not know.
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
