@@ -31,6 +31,10 @@ from densum.text.sentences import Sentences, plain_spaces
 from densum.text.words import Words
 
 _LINES_A_SENTENCE = 4
+_OF_SENTENCE = (
+    "document_of_sentence", "set_of_sentence", "start", "end", "position", "length", "key", "is_suspect",
+    "is_barred",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,17 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.text)
+
+    def within(self, kept: Bools) -> Self:
+        """The same sets with only the kept sentences, of which each set must have one."""
+        if kept.all():
+            return self
+        arrays = {name: getattr(self, name)[kept] for name in _OF_SENTENCE}
+        return replace(self, text=self.text.filter(to_arrow(kept)), words=self.words.within(kept), **arrays)
+
+    @cached_property
+    def weight_of_document(self) -> Floats:
+        return np.ones(len(self.set_of_document))
 
     @cached_property
     def set_ids(self) -> pa.Array:

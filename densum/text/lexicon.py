@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from densum.arrays import Bools, Ints, find, from_arrow, matches, opens_group, size
 from densum.text import english, languages, wordlists
 from densum.text.stemming import stemmer
-from densum.text.words import Words
+from densum.text.words import MINUS, Words
 
 
 class Kind(IntFlag):
@@ -36,9 +36,13 @@ class Kind(IntFlag):
     DEAD = 4096
     HURT = 8192
     CONNECTIVE = 16384  # It leans on the sentence before from anywhere in its own: "however".
+    PRONOUN = 32768
+    DEFINITE = 65536
+    OF = 131072
 
 
-_KIND_BITS = len(Kind)
+_CHECKSUM_BITS = 44  # Fixed, so that a new kind does not change the order of stems.
+_KIND_BITS = 63 - _CHECKSUM_BITS
 _MOST_REMEMBERED, _LONGEST_REMEMBERED = 400_000, 60
 _YEAR = r"^(?:18|19|20)\d\d$"
 
@@ -74,7 +78,7 @@ class Tokens:
                 list(compress(words.forms, used[own].tolist()))
             )
         checksums, stem = np.unique(codes >> _KIND_BITS, return_inverse=True)
-        kind = (codes % 2**_KIND_BITS).astype(np.uint16)
+        kind = (codes % 2**_KIND_BITS).astype(np.uint32)
         return cls(checksums, words.text_of_word, stem[entry_of_word], kind[entry_of_word], words.capitalized)
 
     def are(self, kind: Kind) -> Bools:
@@ -129,7 +133,7 @@ class _Lexicon:
 
     def _flags(self, forms: list[str], texts: pa.Array) -> Ints:
         flags = np.fromiter(map(self._kinds.get, forms, repeat(0)), np.int64, len(forms))
-        is_figure = from_arrow(pc.utf8_is_digit(pc.utf8_slice_codeunits(texts, 0, 1)))
+        is_figure = matches(texts, rf"^{MINUS}?\p{{Nd}}")
         flags[is_figure] |= np.where(matches(texts, _YEAR, is_figure), Kind.YEAR, Kind.NUMBER)[is_figure]
         if self._negated:
             flags[matches(texts, self._negated)] |= int(Kind.NEGATION)
@@ -141,8 +145,7 @@ def _checksums(stems: list[str]) -> Ints:
     encoded = [stem.encode() for stem in stems]
     forward = np.array([crc32(stem) for stem in encoded], np.int64)
     backward = np.array([crc32(stem[::-1]) for stem in encoded], np.int64)
-    room = 63 - _KIND_BITS - 32  # What the flags and one CRC leave of a signed integer.
-    return (forward << room) ^ backward
+    return (forward << (_CHECKSUM_BITS - 32)) ^ backward
 
 
 _lexicon = cache(_Lexicon)
@@ -166,6 +169,9 @@ def _lists(language: str) -> dict[Kind, frozenset[str]]:
             Kind.DEAD: english.DEAD,
             Kind.HURT: english.HURT,
             Kind.CONNECTIVE: english.CONNECTIVES,
+            Kind.PRONOUN: english.PRONOUNS,
+            Kind.DEFINITE: english.DEFINITE,
+            Kind.OF: english.OF,
         }
     return lists
 

@@ -13,6 +13,7 @@ from icu4py.breakers import WordBreaker
 
 from densum.arrays import Bools, Ints, bounds, from_arrow, from_bytes, matches, owners, to_arrow, to_bytes
 
+MINUS = "−"  # It stays on a negative number's form.
 # Thai, Lao, Myanmar, Khmer, kana and Han.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f\U00020000-\U0002ffff]"
@@ -30,8 +31,10 @@ class _Respelling(dict[int, str]):
 # Soft hyphens, joiners and the dot of a lower-cased Turkish İ never tell two words apart.
 _RESPELL = _Respelling(dict.fromkeys(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"), ""))
 _RESPELL.update(dict.fromkeys(map(ord, "'’‘ʼ"), "'") | {ord("\n"): "\n"})
+_RAISED = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹⁻])")  # NFKC alone would make 10⁶ the word "106".
 # In capitals these are names, and in lower case stop words, so their case is not folded.
 _ACRONYMS = pa.array([name + after for name in ("IT", "US", "WHO") for after in ("", "'s", *".,;:?!")])
+_NEGATIVE = r"^[(\[$€£]?[-−–][$€£]?\.?\d"
 _ASCII_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 
@@ -101,8 +104,14 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     beyond_ascii = pc.invert(pc.string_is_ascii(tokens))
     if beyond_ascii.true_count:
         spaced, lengths[from_arrow(beyond_ascii)] = _spaced(tokens.filter(beyond_ascii))
-        respelt = unicodedata.normalize("NFKC", "\n".join(spaced)).casefold().translate(_RESPELL)
+        joined = _RAISED.sub(" ", "\n".join(spaced))
+        respelt = unicodedata.normalize("NFKC", joined).casefold().translate(_RESPELL)
         folded = pc.replace_with_mask(folded, beyond_ascii, pa.array(respelt.split("\n"), pa.string()))
+    # At a word's start a dash before a digit is a sign; elsewhere it joins a range or a name.
+    is_negative = matches(tokens, _NEGATIVE)
+    if is_negative.any():
+        signed = pc.replace_substring_regex(folded.filter(is_negative), r"^\D*", MINUS, max_replacements=1)
+        folded = pc.replace_with_mask(folded, to_arrow(is_negative), signed)
     # Every other apostrophe splits a word, as French needs; this one would lose the negation.
     data, edges = to_bytes(pc.replace_substring(folded, "n't", "nt"))
     return from_bytes(
