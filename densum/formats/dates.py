@@ -1,7 +1,7 @@
 """Dates as people write them, into numbers that order a set's documents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache
@@ -9,6 +9,8 @@ from typing import Any
 
 _NUMBER = re.compile(r"-?\d{1,19}(\.\d+)?([eE]\+?\d\d?)?", re.ASCII)
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+# dateutil reads GMT+0200 as POSIX does, with the sign reversed. JavaScript adds the zone's name.
+_ZONE_AND_OFFSET = re.compile(r"(?i)(?:GMT|UTC) ?([+-][\d:]+)(?: \(.*\))?")
 _COMPACT = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONE_HOURS |= {"BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
@@ -27,10 +29,8 @@ def timestamps(dates: Sequence[str | date | None], order: str | None) -> list[fl
     """
     readings = [_readings(value) for value in dates]
     dmy, mdy = [pair[0] for pair in readings], [pair[1] for pair in readings]
-    if order or dmy == mdy:
+    if dmy == mdy or (order := order or proved_order(dates)):
         return mdy if order == "mdy" else dmy
-    if dmy.count(None) != mdy.count(None) and not _mixes_orders(readings):
-        return min(dmy, mdy, key=lambda times: times.count(None))
     dmy = [second if first is None else first for first, second in readings]
     mdy = [first if second is None else second for first, second in readings]
     if _ranks(dmy) != _ranks(mdy):
@@ -39,8 +39,11 @@ def timestamps(dates: Sequence[str | date | None], order: str | None) -> list[fl
     return dmy
 
 
-def _mixes_orders(readings: Sequence[Readings]) -> bool:
-    return {(True, False), (False, True)} <= {(dmy is None, mdy is None) for dmy, mdy in readings}
+def proved_order(dates: Iterable[str | date | None]) -> str | None:
+    """The order of day and month, if some of the dates can be read only in it and none only in the other."""
+    pairs = map(_readings, dates)
+    proved = {"mdy" if dmy is None else "dmy" for dmy, mdy in pairs if (dmy is None) != (mdy is None)}
+    return proved.pop() if len(proved) == 1 else None
 
 
 def _ranks(times: Sequence[float | None]) -> list[int]:
@@ -92,7 +95,8 @@ def _counted(text: str) -> float:
 
 def _spelled(text: str) -> float | None:
     try:
-        moment = _parser().parse(re.sub("[年月]", "-", text).replace("日", " "), _NO_YEAR, tzinfos=_offset)
+        text = _ZONE_AND_OFFSET.sub(r" \1", re.sub("[年月]", "-", text).replace("日", " "))
+        moment = _parser().parse(text, _NO_YEAR, tzinfos=_offset)
         return None if moment.year == _NO_YEAR.year else _seconds(moment)
     except (ValueError, ArithmeticError):
         return None

@@ -1,34 +1,40 @@
 """Bytes into text."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import filterfalse
 
-from charset_normalizer import CharsetMatch, from_bytes
-
-USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = "holds NUL or bytes that are not text; --encoding names an unusual encoding"
 # Stands in for a line that is no text. Text never holds a NUL, so it cannot be taken for one.
 BAD_LINE = "\0\n"
+# What people save. Among all that chardet knows, a rare one wins on a short text.
+_ENCODINGS = """utf-16 cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859-2 iso8859-5
+    iso8859-7 koi8-r cp866 gb18030 big5 cp932 euc-jp cp949"""
+_LEAST_CONFIDENCE = 0.005
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text in UTF-8, UTF-16 or cp1252, or in the encoding named. Other bytes raise `ValueError`."""
-    match = _match(data, encoding)
-    if match is None or "\0" in str(match):
-        raise ValueError(f"not {encoding} text" if encoding else NOT_TEXT)
-    return str(match).removeprefix("\ufeff")
+    """The text in the encoding named, or else in the one detected. Other bytes raise `ValueError`."""
+    with suppress(UnicodeError):
+        text = data.decode(encoding or _encoding(data))
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+    raise ValueError(f"not {encoding} text" if encoding else NOT_TEXT)
 
 
 def decode_lines(blocks: Iterable[bytes], encoding: str | None = None) -> Iterator[str]:
     """The lines in blocks of whole lines, with their ends. A corrupt line does not affect the others."""
     for block in blocks:
-        match = _match(block, encoding)
-        if match and match.encoding == "utf_8" and b"\0" not in block:
-            yield from (line.decode().removeprefix("\ufeff") for line in block.splitlines(keepends=True))
-            continue
-        for line in block.splitlines(keepends=True):
+        lines = block.splitlines(keepends=True)
+        # Lines of plain ASCII would drown the evidence, unless they declare the encoding.
+        legacy = dict.fromkeys(() if encoding else filterfalse(_is_utf8, lines))
+        declared = re.findall(rb"(?i)<(?:meta |\?xml )[^<>]*>", block) if legacy else []
+        found = encoding or _encoding(b"".join([*declared, *legacy]))
+        for line in lines:
             try:
-                yield decode(line, encoding)
+                yield decode(line, found if encoding or line in legacy else "utf-8")
             except ValueError:
                 yield BAD_LINE
 
@@ -48,7 +54,20 @@ def is_binary(head: bytes, encoding: str | None) -> bool:
     return 2 * lines.count(BAD_LINE) > len(lines)
 
 
-def _match(data: bytes, encoding: str | None) -> CharsetMatch | None:
-    allowed = [codecs.lookup(encoding).name.removesuffix("-sig")] if encoding else USUAL_ENCODINGS
-    # With no sample to find odd, the first encoding that fits wins, and UTF-8 is tried first.
-    return from_bytes(data, steps=1, chunk_size=0, cp_isolation=allowed, preemptive_behaviour=False).best()
+def _is_utf8(data: bytes) -> bool:
+    """Also if it is damaged or cut short, for then any other encoding would turn it into garbage."""
+    try:
+        whole = codecs.utf_8_decode(data, "strict", False)[1]
+    except UnicodeError:
+        text = data.decode(errors="replace")
+        return 3 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
+    return whole == len(data) or not (data[:-1].isascii() and data[-1] in "àáèéìíòóùúß".encode("cp1252"))
+
+
+def _encoding(data: bytes) -> str:
+    if _is_utf8(data):
+        return "utf-8"
+    import chardet
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS.split(), prefer_superset=True)
+    return found["encoding"] if found["encoding"] and found["confidence"] > _LEAST_CONFIDENCE else "cp1252"

@@ -1,30 +1,44 @@
-"""HTML and Markdown into plain text, with a blank line between blocks."""
+"""HTML and Markdown into the text that their reader sees, with a blank line between blocks."""
 
+import html
 import re
 from collections.abc import Callable
 from functools import cache
+from html.entities import html5
 from typing import Any, NamedTuple
 
 _BLOCKS = "p|div|ul|ol|li|dl|dt|dd|h[1-6]|table|tr|td|th|blockquote|pre|section|article|html|body"
-_INLINE = "[abisu]|abbr|big|br|center|cite|code|del|em|font|hr|img|ins|mark|small|span|strong|sub|sup|tt"
+_INLINE = "[abiu]|abbr|big|br|center|cite|code|em|font|hr|img|ins|mark|small|span|strong|sub|tt|wbr"
+# These hide or change what they hold, or are also ordinary words, so only an end tag proves them.
+_PAIRED = "[sq]|del|strike|sup|kbd|samp|var|dfn|time|ruby|label|button|nobr|bd[io]|acronym"
 
 
 def _tag(names: str) -> str:
-    """In one case, and bare or with a `name=`, so that List<Table> and "a<b and c>d" are no tags."""
-    return rf"/?(?:{names}|{names.upper()})(?:\s*+/?|\s++[\w:-]++\s*+=[^<>]*+)>"
+    """In one case, and bare or with attributes, so that List<Table> and "a<b and c>d" are no tags."""
+    return rf"(?:{names}|{names.upper()})(?:\s*+/?|\s++(?:hidden\b|[\w:-]++\s*+=)[^<>]*+)>"
 
 
-_STRUCTURE = re.compile(rf"<(?:{_tag(_BLOCKS)}|(?i:/script>|/style>|/iframe>|!doctype html))")
-_TAG = re.compile(rf"{_STRUCTURE.pattern}|<(?:{_tag(_INLINE)}|!--[^<>]*+(?<=--)>)")
-_NOT_A_TAG = re.compile(rf"(?!{_TAG.pattern})<")
+_STRUCTURE = re.compile(rf"<(?:/?{_tag(_BLOCKS)}|(?i:/script>|/style>|/iframe>|/title>|!doctype html))")
+_TAG = re.compile(rf"{_STRUCTURE.pattern}|<(?:/?{_tag(_INLINE)}|/{_tag(_PAIRED)}|!--[^<>]*+(?<=--)>)")
+_NEVER_CLOSED = "meta|link|input|source|col|colgroup|head|thead|tbody|tfoot|option|rt|rp"
+_OTHER_TAG = re.compile(rf"(?!{_TAG.pattern}|<{_tag(_NEVER_CLOSED)})<(?![!?]|/[A-Za-z])([\w:-]*+)([^<>]*+>)?")
+_ATTRIBUTE = re.compile(r"(?:\s++[\w:-]++)++=")
 # Prose about a tag: "the <div> breaks", "a <br> tag", or one in backticks.
 _MENTION = re.compile(r"(?<=[a-z] )<(?=(?!br>)\w+>(?: [a-z]|[,.])|br> (?:tag|element))|(?<=`)<")
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
+_STRUCK = re.compile(r"(?<![\w~])~~[^\s~][^~\n]*+(?<=\S)~~(?!~)")
+_HYPHENATION = re.compile(r"\xad *\r?\n *")
 _BREAK = re.compile(r"(?i)<br\s*+/?>(?:[ \t]*+\r?\n)?")
 # Line breaks cross the extractor as this, to stay apart from the newlines that it puts between blocks.
 _LINE = "\u2028"
-_NOT_ARTICLE = ["nav", "footer", "aside", "body > header"]
-_TOO_DEEP = " > ".join("*" * 200)  # The search for the article is quadratic in the depth.
+_RAISED = str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻")
+_UNSEEN = """title, del, s, strike, rt, rp, dialog:not([open]), [hidden], .sr-only, .visually-hidden,
+    [style*="display:none" i], [style*="display: none" i], [style*="visibility:hidden" i],
+    [style*="visibility: hidden" i], [style*="line-through" i]"""
+_AROUND_ARTICLE = """nav, footer, aside, body > header, [role=navigation], [role=banner], [role=contentinfo],
+    [role=complementary], [role=dialog], div[class*=cookie-], div[id*=cookie], div[class*=breadcrumb],
+    div:is(.nav, .navbar, .sidebar, .footer, .share, .related, .ad, .advert, #nav, #sidebar, #footer)"""
+_TOO_DEEP = " > ".join("*" * 200)  # The search for menus is quadratic in the depth.
 
 
 class Page(NamedTuple):
@@ -33,26 +47,28 @@ class Page(NamedTuple):
     date: str | None = None
 
 
-def strip_html(text: str) -> str:
-    """The plain text of a value that holds HTML, and otherwise the value itself."""
+def plain_text(text: str, format: str | None = None) -> str:
+    """The text that a summary's offsets slice: a document without its markup, or itself if it has none.
+
+    For the content of a file, `format` is "html" or "markdown".
+    """
+    if format in READERS:
+        text = READERS[format](text).text
     escaped = _MENTION.sub("&lt;", text) if "<" in text and "</" not in text else text
     if "<" in escaped and _TAG.search(escaped):
-        return _fragment(escaped)
-    if "&" not in text or not _has_entity(text):
-        return text
-    # Feeds often escape their HTML once more.
-    plain = _fragment(escaped)
-    return _fragment(plain) if ("</" in plain or _BREAK.search(plain)) and _TAG.search(plain) else plain
+        text = _visible(_tree(escaped))
+    elif "&" in text and any(name[0] == "#" or name in html5 for name in _ENTITY.findall(text)):
+        text = _ENTITY.sub(lambda entity: html5.get(entity[1]) or _numbered(entity[0]), text)
+        if ("</" in text or _BREAK.search(text)) and _TAG.search(text):  # Feeds escape their HTML once more.
+            text = _visible(_tree(text))
+    text = _STRUCK.sub("", text) if "~" in text else text
+    return _HYPHENATION.sub("", text) if "\xad" in text else text
 
 
-def html_page(html: str) -> Page:
-    """A page's article, without its menus."""
-    # The extractor takes a list near the top of the tree for a menu, whatever it holds.
-    tree = _tree(re.sub(r"(?i)</ul>", r"\g<0>" + "</span>" * 3, re.sub(r"(?i)(?=<ul\b)", "<span>" * 3, html)))
+def html_page(page: str) -> Page:
+    tree = _tree(page)
     dated = tree.document.query_selector('meta[property="article:published_time"], meta[name="date"]')
-    shallow = tree.document.query_selector(_TOO_DEEP) is None
-    text = _plain(tree, main_content=shallow, skip_elements=_NOT_ARTICLE) or _plain(tree)
-    return Page(text, tree.title or None, dated.getattr("content") if dated else None)
+    return Page(_protected(_visible(tree)), tree.title or None, dated.getattr("content") if dated else None)
 
 
 def markdown_page(markdown: str) -> Page:
@@ -62,34 +78,64 @@ def markdown_page(markdown: str) -> Page:
     title, date = (stated.get(name, "").strip(" \t\r'\"") or None for name in ("title", "date"))
     tree = _tree(_markdown().render(markdown[front.end() if front else 0 :]))
     heading = tree.document.query_selector("h1")
-    return Page(_plain(tree, skip_elements=["pre"]), title or (heading.text if heading else None), date)
+    return Page(_protected(_extracted(tree, "pre")), title or (heading.text if heading else None), date)
 
 
 READERS: dict[str, Callable[[str], Page]] = {"html": html_page, "markdown": markdown_page}
 
 
-def _fragment(text: str) -> str:
-    if _STRUCTURE.search(text):
-        return _plain(_tree(re.sub(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n\s*+(?!<)", _LINE * 2, text)))
-    return _plain(_tree(_BREAK.sub("\n", _NOT_A_TAG.sub("&lt;", text)).replace("\n", _LINE)))
+def _numbered(entity: str) -> str:
+    return html.unescape(entity) if entity[1] == "#" else entity
 
 
-def _has_entity(text: str) -> bool:
-    from html.entities import html5
+def _protected(text: str) -> str:
+    """Every document passes through `plain_text`, which must not take a page's own words for markup."""
+    return text if plain_text(text) == text else f"<span>{html.escape(text, quote=False)}</span>"
 
-    return any(found[1][0] == "#" or found[1] in html5 for found in _ENTITY.finditer(text, text.find("&")))
 
-
-def _tree(html: str) -> Any:
+def _tree(text: str) -> Any:
     from resiliparse.parse.html import HTMLTree
 
-    return HTMLTree.parse(_BREAK.sub(_LINE, html).encode(errors="replace").decode())
+    def shown(tag: re.Match[str]) -> str:
+        """A browser would hide the rest of the text in a <textarea> that is only mentioned."""
+        rest = tag[2] or ""
+        is_tag = _ATTRIBUTE.match(rest) or (tag[1].lower() in closed and (is_laid_out or rest == ">"))
+        return tag[0] if is_tag else "&lt;" + tag[0][1:]
+
+    closed, is_laid_out = set(re.findall(r"</([\w:-]+)", text.lower())), _STRUCTURE.search(text)
+    # The extractor would skip labels and buttons, even inside a sentence.
+    text = re.sub(r"(?i)(</?)(?:label|button)(?=[\s>])", r"\1span", _OTHER_TAG.sub(shown, text))
+    text = _BREAK.sub(_LINE, _HYPHENATION.sub("", text))
+    if not is_laid_out:
+        text = text.replace("\n", _LINE)
+    elif not text.lstrip().startswith("<"):  # Plain text with some tags in it.
+        text = re.sub(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n\s*+(?!<)", _LINE * 2, text)
+    tree = HTMLTree.parse(text.encode(errors="replace").decode())
+    for raised in tree.document.query_selector_all("sup:not(:has(sup))") if "sup" in closed else ():
+        if re.fullmatch(r"[-+−]?[0-9]+", raised.text):
+            raised.text = raised.text.translate(_RAISED)
+    return tree
 
 
-def _plain(tree: Any, **options: Any) -> str:
+def _visible(tree: Any) -> str:
+    """Without menus and the like, unless they are all there is, or hold the article."""
+    if tree.body is not None and tree.document.query_selector(_TOO_DEEP) is None:
+        lists = tree.body.query_selector_all("ul:has(li > a)")
+        menus = [one for one in lists if _size(one) == sum(map(_size, one.query_selector_all("a")))]
+        for element in [*menus, *tree.body.query_selector_all(_AROUND_ARTICLE)]:
+            if element.query_selector("main, h1 ~ p") is None:
+                element.setattr("data-around", "")
+    return _extracted(tree, "[data-around]") or _extracted(tree)
+
+
+def _size(element: Any) -> int:
+    return sum(map(str.isalnum, element.text))
+
+
+def _extracted(tree: Any, *skipped: str) -> str:
     from resiliparse.extract.html2text import extract_plain_text
 
-    text = extract_plain_text(tree, list_bullets=False, alt_texts=False, **options)
+    text = extract_plain_text(tree, list_bullets=False, alt_texts=False, skip_elements=[_UNSEEN, *skipped])
     lines = (line.strip() for line in text.replace("\n", _LINE * 2).split(_LINE))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 

@@ -3,7 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from densum.formats.markup import strip_html
+from densum.formats.markup import plain_text
 from densum.settings import Settings
 from densum.text import boilerplate
 
@@ -29,5 +29,5 @@ def learn_boilerplate(records: DataFrame, size: int | None, settings: Settings) 
         # Each task sends the driver its own smallest hashes, so drop early those that cannot win.
         sample = sample.where(draw < int(2**64 * _CANDIDATE_BYTES / size) - 2**63)
     rows = sample.orderBy(draw).limit(_DOCUMENTS).collect()
-    texts = [strip_html(row.text.decode(errors="ignore")) or " " for row in rows]
+    texts = [plain_text(row.text.decode(errors="ignore")) or " " for row in rows]
     return boilerplate.learn([row.set_id for row in rows], texts, settings.language)

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from densum.documents import Document, DocumentSet, Reason, Reject, id_of_text
 from densum.formats.dates import timestamps
-from densum.formats.markup import strip_html
+from densum.formats.markup import plain_text
 from densum.settings import Settings
 
 
@@ -29,7 +29,7 @@ def check(given: DocumentSet, settings: Settings) -> DocumentSet:
             continue
         if size > settings.max_set_bytes:
             return too_large(given, settings)
-        text = strip_html(document.text)
+        text = plain_text(document.text)
         if text and not text.isspace():
             readable.append((document, text))
         else:

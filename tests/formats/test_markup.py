@@ -1,6 +1,10 @@
-import pytest
+from html import escape
 
-from densum.formats.markup import Page, html_page, markdown_page, strip_html
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from densum.formats.markup import Page, html_page, markdown_page, plain_text
 
 
 @pytest.mark.parametrize(
@@ -9,7 +13,7 @@ from densum.formats.markup import Page, html_page, markdown_page, strip_html
      "Add a <script> tag.  Then reload.", "The <div> tag breaks the page.", "Use `<br>` or a <p>."],
 )  # fmt: skip
 def test_plain_text_is_untouched(text):
-    assert strip_html(text) is text
+    assert plain_text(text) is text
 
 
 @pytest.mark.parametrize(
@@ -27,7 +31,7 @@ def test_plain_text_is_untouched(text):
     ],
 )
 def test_html_in_a_column(html, text):
-    assert strip_html(html) == text
+    assert plain_text(html) == text
 
 
 def test_a_page_gives_its_article():
@@ -55,3 +59,58 @@ def test_markdown():
     assert markdown_page(f'--- \ntitle: "Shut"\ndate: 2024-01-31\n---\n{body}') == Page(
         text, "Shut", "2024-01-31"
     )
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("<p><b>病人</b>不<b>需要</b>手术。</p>", "病人不需要手术。"),
+        ("<p><b>1990</b>–<b>1995</b></p>", "1990–1995"),
+        ("It costs <del>$50</del> $30.", "It costs $30."),
+        ("It holds 10<sup>6</sup> rows since the 1<sup>st</sup>.", "It holds 10⁶ rows since the 1st."),
+        ('<p>It is <span hidden>not </span><i style="display: none">at all </i>shut.</p>', "It is shut."),
+        ("<ruby>東京<rp>(</rp><rt>とうきょう</rt><rp>)</rp></ruby>へ", "東京へ"),
+        ("<p>The <textarea> field loses my input.</p>", "The <textarea> field loses my input."),
+        ("<p>Set the <title> and <select> a row.</p>", "Set the <title> and <select> a row."),
+        ("<p>Press <button>Save</button> now.</p>", "Press Save now."),
+        ("<p>Write &lt;b&gt;x&lt;/b&gt; or &amp;amp;.</p>", "Write <b>x</b> or &amp;."),
+        ("<nav>Home</nav><p>It shut\n\nat noon.</p><footer>Legal</footer>", "It shut at noon."),
+    ],
+)
+def test_a_file_and_a_column_give_what_a_reader_sees(html, text):
+    assert plain_text(html) == plain_text(html, "html") == text
+
+
+@pytest.mark.parametrize("format", [None, "markdown"])
+def test_struck_text_is_not_stated(format):
+    assert plain_text("~~It was DNS.~~ It was the disk.", format).strip() == "It was the disk."
+
+
+LETTERS = st.characters(categories=["L", "M", "N", "P", "S"], exclude_characters="~")
+TAGS = [
+    "",
+    "b",
+    "i",
+    "em",
+    "strong",
+    "span",
+    "a href='x'",
+    "code",
+    "small",
+    "sub",
+    "mark",
+    "q",
+    "label",
+    "time",
+]
+RUNS = st.tuples(st.text(LETTERS | st.sampled_from("不– <&"), min_size=1), st.sampled_from(TAGS))
+
+
+@given(
+    st.lists(RUNS, min_size=1), st.sampled_from(["<p>{}</p>", "<body><div>{}</div>", "<b>{}</b>", "<li>{}"])
+)
+def test_inline_markup_loses_no_character(runs, block):
+    marked = (f"<{tag}>{escape(run)}</{tag.split()[0]}>" if tag else escape(run) for run, tag in runs)
+    html = block.format("".join(marked))
+    for format in (None, "html"):
+        assert plain_text(html, format).split() == "".join(run for run, _ in runs).split()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from densum.documents import Reason
 from densum.formats import nist, parsing
 from densum.formats.folders import File
-from densum.formats.markup import strip_html
+from densum.formats.markup import plain_text
 from densum.formats.records import Content
 from densum.settings import Settings
 
@@ -137,7 +137,7 @@ def test_any_bytes_give_documents_or_rejects(format, start, data):
 
 @given(TEXTS)
 def test_stripping_html_keeps_the_text_before_it(text):
-    assert strip_html(f"Shut. {text}").startswith("Shut.")
+    assert plain_text(f"Shut. {text}").startswith("Shut.")
 
 
 @pytest.mark.parametrize(
@@ -154,4 +154,4 @@ def test_repetitive_input_is_read(format, start, piece):
     """At this length anything quadratic would hang."""
     found = records(format, start + piece * 30_000 + "<b>")
     assert found
-    assert all(len(strip_html(text := (one.text or b"").decode())) <= len(text) for one in found)
+    assert all(len(plain_text(text := (one.text or b"").decode())) <= len(text) for one in found)
