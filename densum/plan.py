@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from densum.errors import UsageError
+from densum.errors import DensumError, UsageError
+from densum.formats import locations
 from densum.formats.decoding import decode
 from densum.methods.coverage.model import Weights
 from densum.methods.registry import chosen_methods
@@ -43,9 +44,12 @@ def _lines(text: str) -> tuple[str, ...]:
 
 
 def _read(option: str, path: str | Path, parse: Callable[[str], T]) -> T:
+    named = f"{option} {locations.without_secrets(str(path))}"
     try:
-        return parse(decode(Path(path).read_bytes()))
+        return parse(decode(locations.read(str(path))))
     except OSError as error:
-        raise UsageError(f"{option} {path}: {error.strerror}") from None
+        if isinstance(error, DensumError):  # A store that fails is no mistake, and a retry may succeed.
+            raise
+        raise UsageError(f"{named}: {error.strerror}") from None
     except ValueError as error:
-        raise UsageError(f"{option} {path}: {error}") from None
+        raise UsageError(f"{named}: {error}") from None

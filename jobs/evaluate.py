@@ -4,5 +4,6 @@ import sys
 
 from densum.cli import main
 
-if __name__ == "__main__":
-    sys.exit(main(["evaluate", *sys.argv[1:]]))
+# Databricks takes any call of exit for a failure, even with status 0.
+if __name__ == "__main__" and (status := main(["evaluate", *sys.argv[1:]])):
+    sys.exit(status)

@@ -19,8 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Under cron the locale may be ASCII.
     try:
-        options = parser().parse_args(arguments)
-        getattr(commands, options.command)(options)
+        commands.dispatch(parser().parse_args(arguments))
         sys.stdout.flush()
     except DensumError as error:
         say(f"densum: {error}")

@@ -1,15 +1,20 @@
 """A function for each command, under the command's name."""
 
 import argparse
+import os
+import posixpath
+import shutil
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 from densum.cli import display
 from densum.cli.options import ALL
 from densum.errors import DensumError, UsageError
+from densum.formats import locations
 from densum.output.terminal import say
 from densum.settings import Settings
 
@@ -17,6 +22,26 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
     from densum.plan import Plan
+
+
+def dispatch(options: argparse.Namespace) -> None:
+    """Run the command. A file that is not on the local disk starts Spark, to be read as the job would."""
+    with ExitStack() as cleanup:
+
+        @cache
+        def session() -> "SparkSession":
+            return cleanup.enter_context(_spark(f"densum {options.command}"))
+
+        def locate(name: str) -> Any:
+            if not find_spec("pyspark") or not (shutil.which("java") or "JAVA_HOME" in os.environ):
+                return None
+            spark = session()
+            from densum.spark import streams
+
+            return streams.locate(spark, name)
+
+        cleanup.enter_context(locations.located_by(locate))
+        globals()[options.command](options)
 
 
 def summarize(options: argparse.Namespace) -> None:
@@ -59,10 +84,14 @@ def report(options: argparse.Namespace) -> None:
 
 
 def train(options: argparse.Namespace) -> None:
-    plan, output = _plan(options), Path(options.output)
-    if output.is_dir() or not output.parent.is_dir():
+    from pyarrow.fs import FileType
+
+    plan, output = _plan(options), options.output
+    system, path = locations.locate(output)
+    file, folder = (info.type for info in system.get_file_info([path, posixpath.dirname(path)]))
+    if file == FileType.Directory or (system.type_name == "local" and folder != FileType.Directory):
         raise UsageError(f"--output {output}: name a file in a folder that exists")
-    if output.exists() and not options.overwrite:
+    if file == FileType.File and not options.overwrite:
         raise DensumError(f"{output} exists; give --overwrite to replace it")
     with _spark("densum train") as spark:
         from densum.spark.train import run

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from densum.documents import Reason
 from densum.formats.decoding import BAD_LINE, NOT_TEXT
-from densum.formats.records import Columns, Fault, Row, matching
+from densum.formats.records import Columns, Fault, Row, listed, matching
 
 HEADER_WITHIN_LINES = 50
 MAX_FIELD = 25_000_000
@@ -43,9 +43,10 @@ def csv_rows(lines: Iterable[str], columns: Columns, delimiter: str) -> Iterator
         return
     texts, records = matching(columns.text, header.names), _split(chain(top[header.line :], lines), header)
     if not texts:
+        detail = f"no column {columns.text[0]!r} ({listed(header.names)})"
         # A fault for each row, so that the loss weighs what it should.
         for line, _ in chain([next(records, (header.line, None))], records):
-            yield Fault(Reason.BROKEN_RECORD, f"no column {columns.text[0]!r}", line, header.names)
+            yield Fault(Reason.BROKEN_RECORD, detail, line, header.names)
         return
     for line, cells in records:
         if isinstance(cells, Fault):

@@ -1,4 +1,4 @@
-"""Local files into documents, with no JVM."""
+"""Listed files into files to read, and local ones into documents, with no JVM."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,10 +6,26 @@ from pathlib import Path
 
 from densum.documents import Document, Reason, Reject
 from densum.errors import DensumError, UsageError
-from densum.formats.folders import COLUMNAR, File, local_roots, plan, walk
+from densum.formats import compression, kinds
+from densum.formats.folders import Entry, File, has_telling_name, plan
+from densum.formats.listing import Disk, Listing
 from densum.formats.parsing import Parser, blocks_of, rejected
-from densum.formats.records import Content, Fault, Record, Row, check_columns, document
+from densum.formats.records import Columns, Content, Fault, Record, Row, check_columns, document
 from densum.settings import Settings
+
+
+def files_to_read(disk: Disk, entries: Sequence[Entry], content: Content, settings: Settings) -> list[File]:
+    text_columns = Columns.of(content, settings).text
+
+    def format_of(entry: Entry) -> str:
+        with disk.open(entry.path, entry.size) as stream:
+            return kinds.by_content(entry.name, compression.head(stream, kinds.HEAD), text_columns)
+
+    if settings.format:
+        return plan(entries, content, {entry.path: settings.format for entry in entries})
+    unknown = [entry for entry in entries if not has_telling_name(entry)]
+    formats = zip((entry.path for entry in unknown), disk.each(format_of, unknown), strict=True)
+    return plan(entries, content, dict(formats))
 
 
 def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | Reject]:
@@ -17,9 +33,10 @@ def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | 
     if settings.format == "table" or settings.where or settings.sets_where:
         raise UsageError("--format table, --where and --sets-where need Spark; use 'densum summarize'")
     settings = replace(settings, one_set=True, per_document=False)
-    entries = [entry for path in paths for root in _existing(path) for entry in walk(root)]
-    parser = Parser(Content.DOCUMENTS, settings)
-    for file in plan(entries, Content.DOCUMENTS, settings.format):
+    listing, parser = Listing(Disk()).of(paths), Parser(Content.DOCUMENTS, settings)
+    for lake in listing.lakes.values():
+        raise DensumError(f"{lake.root} is a table of {lake.kind.title()}'s; use 'densum summarize'")
+    for file in files_to_read(Disk(), listing.entries, Content.DOCUMENTS, settings):
         try:
             yield from map(document, _records(file, parser))
         except OSError as error:
@@ -28,16 +45,10 @@ def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | 
         check_columns(parser.found, Content.DOCUMENTS, settings)
 
 
-def _existing(path: str) -> list[str]:
-    if roots := local_roots(path):
-        return roots
-    raise DensumError(f"no such file or folder: {path}")
-
-
 def _records(file: File, parser: Parser) -> Iterator[Record]:
     if file.skipped:
         yield rejected(file, Reason.SKIPPED_FILE, file.skipped)
-    elif file.format in COLUMNAR:
+    elif file.format in kinds.COLUMNAR:
         yield from (record for record, _ in parser.records(file, _columnar_rows(file)))
     else:
         with Path(file.path).open("rb") as stream:

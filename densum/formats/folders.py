@@ -1,41 +1,21 @@
-"""Which files to read, in what format and for which set, from their paths alone."""
+"""Which of the listed files to read, in what format and for which set."""
 
-# Paths stay strings here, as they may be URIs and there may be millions.
-# ruff: noqa: PTH110, PTH112, PTH116, PTH207
-
-import glob
-import os
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from densum.errors import DensumError
-from densum.formats import nist
+from densum.formats import compression, kinds, nist
+from densum.formats.kinds import COLUMNAR, TABLES
+from densum.formats.locations import without_secrets
 from densum.formats.records import Content
 
-_EXTENSIONS = {
-    "parquet": ("parquet", "parq", "pq"),
-    "orc": ("orc",),
-    "jsonl": ("jsonl", "ndjson"),
-    "json": ("json",),
-    "csv": ("csv",),
-    "tsv": ("tsv", "tab"),
-    "text": ("txt", "text"),
-    "markdown": ("md", "markdown"),
-    "html": ("html", "htm", "xhtml"),
-    "sgml": ("sgml", "sgm", "xml", ""),
-}
-_FORMAT_OF_EXTENSION = {extension: name for name, group in _EXTENSIONS.items() for extension in group}
-COLUMNAR = ("parquet", "orc")
-TABLES = (*COLUMNAR, "jsonl", "json", "csv", "tsv")
+HIDDEN = re.compile(r"\.|_[^=]*$|.*\._COPYING_$")
 _MARKER = re.compile(
-    r"(^|/)(_SUCCESS|_(common_)?metadata|_(started|committed)_[^/]*|(_temporary|_spark_metadata)/.*)$"
-    r"|\.crc$|_\$folder\$$"
+    r"_(SUCCESS|(common_|spark_)?metadata|(started|committed)_.*|temporary)|.*(\.crc|_\$folder\$)"
 )
-_HIDDEN = re.compile(r"(^|/)(\.[^/]*|_[^/=]*|[^/]*\._COPYING_)(?=/|$)")
+_COMPRESSION = 3  # About what prose gains from Parquet, ORC or gzip.
 
 
 class Entry(NamedTuple):
@@ -46,6 +26,7 @@ class Entry(NamedTuple):
     size: int
     modified: int
     in_matched_folder: bool = False
+    uncommitted: bool = False
 
     def found_by(self, pattern: str) -> "Entry":
         """Note whether a wildcard of the input stood for a folder, as in news/* and news/*/*.txt."""
@@ -55,12 +36,16 @@ class Entry(NamedTuple):
         return self._replace(in_matched_folder=bool(re.search(r"[*?\[{]", folders)))
 
     @property
+    def name(self) -> str:
+        return posixpath.basename(self.path)
+
+    @property
     def relative(self) -> str:
-        return self.path[len(self.root) :].lstrip("/") or posixpath.basename(self.path)
+        return self.path[len(self.root) :].lstrip("/") or self.name
 
 
 class File(NamedTuple):
-    """A file to read, or with `skipped`, the reason not to."""
+    """A file to read, or with `skipped`, the reason not to. A skipped one that has a format is a loss."""
 
     path: str
     size: int
@@ -70,48 +55,33 @@ class File(NamedTuple):
     skipped: str | None = None
 
     @property
-    def partitions(self) -> dict[str, str | None]:
-        """The columns that folders such as date=2024-01-31 stand for."""
-        pairs = re.findall(r"/([^/=]+)=([^/]*)(?=/)", self.path)
-        return {unquote(k): None if v == "__HIVE_DEFAULT_PARTITION__" else unquote(v) for k, v in pairs}
+    def is_compressed(self) -> bool:
+        return any(f"{extension}." in f"{self.path[-16:].lower()}." for extension in compression.EXTENSIONS)
+
+    @property
+    def text_size(self) -> int:
+        """An estimate, in bytes."""
+        return self.size * (_COMPRESSION if self.format in COLUMNAR or self.is_compressed else 1)
 
 
-def local_roots(pattern: str) -> list[str]:
-    """The path itself if it exists, whatever characters it holds, and otherwise its matches as a glob."""
-    if os.path.exists(pattern):
-        return [pattern]
-    if braces := re.search(r"\{([^{}]*)\}", pattern):
-        choices = (pattern.replace(braces[0], choice, 1) for choice in braces[1].split(","))
-        return [root for choice in choices for root in local_roots(choice)]
-    return sorted(glob.glob(pattern, recursive=True))
+def partitions(path: str) -> dict[str, str | None]:
+    """The columns that folders such as date=2024-01-31 stand for."""
+    pairs = re.findall(r"/([^/=]+)=([^/]*)(?=/)", path)
+    return {unquote(k): None if v == "__HIVE_DEFAULT_PARTITION__" else unquote(v) for k, v in pairs}
 
 
-def walk(root: str) -> Iterator[Entry]:
-    for path in _files_under(root, set()) if os.path.isdir(root) else [root]:
-        entry = Entry(path, root, 0, 0)
-        with suppress(FileNotFoundError):  # A broken link is listed as an empty file.
-            status = os.stat(path)
-            entry = Entry(path, root, status.st_size, status.st_mtime_ns)
-        yield entry
+def has_telling_name(entry: Entry) -> bool:
+    """Whether `plan` can do without a look at the file's first bytes."""
+    name = entry.name
+    return bool(kinds.by_name(name) or HIDDEN.match(name) or _MARKER.fullmatch(name) or not entry.size)
 
 
-def _files_under(folder: str, above: set[str]) -> Iterator[str]:
-    if (real := os.path.realpath(folder)) in above:  # A link that leads back.
-        return
-    try:
-        children = list(os.scandir(folder))
-    except OSError as error:
-        raise DensumError(f"cannot list {folder}: {error.strerror}") from None
-    for child in children:
-        yield from _files_under(child.path, above | {real}) if child.is_dir() else [child.path]
-
-
-def plan(entries: Sequence[Entry], content: Content, format: str | None) -> list[File]:
-    """A `File` for every entry but the markers that Hadoop leaves beside its output."""
-    if delta := next((entry for entry in entries if entry.relative.startswith("_delta_log/")), None):
-        raise DensumError(f"{delta.root} is a Delta table, and holds stale files; give --format table")
+def plan(entries: Sequence[Entry], content: Content, formats: Mapping[str, str]) -> list[File]:
+    """A `File` for every entry but Hadoop's markers. `formats`, by path, override the names."""
     planned = [
-        (entry, _file(entry, content, format)) for entry in entries if not _MARKER.search(entry.relative)
+        (entry, _file(entry, content, formats.get(entry.path) or kinds.by_name(entry.name)))
+        for entry in entries
+        if not _MARKER.fullmatch(entry.name)
     ]
     if content is Content.QUERIES:  # A topic file lies beside the folders of documents.
         planned = [pair for pair in planned if pair[1].format in TABLES or "/" not in pair[0].relative]
@@ -123,27 +93,24 @@ def plan(entries: Sequence[Entry], content: Content, format: str | None) -> list
 
 
 def _file(entry: Entry, content: Content, format: str | None) -> File:
-    name = posixpath.basename(entry.path)
-    if hidden := _HIDDEN.search(entry.relative):
-        # One reject stands for the whole of a hidden folder.
-        path = entry.path.removesuffix(entry.relative[hidden.end() :])
-        return File(path, 0, skipped="hidden, as its name starts with '.' or '_'")
+    path, name = entry.path, entry.name
+    if HIDDEN.match(name):
+        hidden = File(path, 0, skipped="hidden, as its name starts with '.' or '_'")
+        # Tools describe their output in such files as _meta.json, but keep no tables so.
+        is_table = name.startswith("_") and kinds.by_name(name) in set(TABLES) - {"json"} and entry.size
+        return hidden._replace(size=entry.size, format=format or "") if is_table else hidden
+    if entry.uncommitted:
+        return File(path, 0, skipped="not in its folder's commit log")
     if nist.model(name):
         if content is not Content.REFERENCES:
-            return File(entry.path, entry.size, skipped="a model summary")
+            return File(path, entry.size, skipped="a model summary")
         format = "text"
-    format = format or _format(name)
-    if not format:
-        return File(entry.path, entry.size, skipped="unknown extension; --format says how to read it")
     if not entry.size:
-        return File(entry.path, 0, skipped="empty")
-    return File(entry.path, entry.size, format, doc_id=name)
-
-
-def _format(name: str) -> str | None:
-    extension = posixpath.splitext(name.lower().removesuffix(".gz"))[1][1:]
-    # Newswire has names such as APW19990707.0181.
-    return _FORMAT_OF_EXTENSION.get("" if extension.isdigit() else extension)
+        return File(path, 0, "parquet" if format == "parquet" else "", skipped="empty")
+    if format in (None, kinds.NO_DATA, kinds.OTHER_DATA):
+        format = format if format == kinds.OTHER_DATA else ""
+        return File(path, entry.size, format, skipped="unknown format; --format says how to read it")
+    return File(path, entry.size, format or "", doc_id=without_secrets(name))
 
 
 def _with_sets(planned: list[tuple[Entry, File]]) -> list[File]:
@@ -165,7 +132,9 @@ def _with_sets(planned: list[tuple[Entry, File]]) -> list[File]:
         if (parent := posixpath.dirname(own_folder(entry))) in parents:
             files.append(file._replace(set_id=_subfolder(entry._replace(root=parent))))
         elif is_loose(entry, file) and entry.root in structured:
-            files.append(file._replace(skipped="lies beside the sets, in none of them"))
+            files.append(
+                file._replace(format="", doc_id=None, skipped="lies beside the sets, in none of them")
+            )
         else:
             files.append(file._replace(set_id=_subfolder(entry)))
     return files

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from typing import Any
 
 from densum.documents import Reason
@@ -14,8 +13,11 @@ from densum.formats.records import Columns, Fault, Row, flattened, matching
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
 _OVER_LINES = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
 _BETWEEN_ELEMENTS = re.compile(r"[\s,\[\]]*")
-_MANY, _MOST_WAITING = 10, 1000
 _MOST_FAULTS = 100  # For each error, `json` counts the lines from the top of the file.
+
+
+class UnreadRestError(Exception):
+    """Its arguments are the `Fault` that ended the reading, and the share of the file that is left."""
 
 
 def spans_lines(head: bytes) -> bool:
@@ -24,36 +26,6 @@ def spans_lines(head: bytes) -> bool:
 
 
 def line_rows(lines: Iterable[str], columns: Columns) -> Iterator[Row | Fault]:
-    return _needing_text(_lines(lines, columns), columns)
-
-
-def array_rows(text: str, columns: Columns) -> Iterator[Row | Fault]:
-    return _needing_text(_elements(text, columns), columns)
-
-
-def _needing_text(rows: Iterator[Row | Fault], columns: Columns) -> Iterator[Row | Fault]:
-    """A record may leave out an empty text. If all of many do, the field has another name."""
-
-    def lacks_text(row: Row | Fault) -> bool:
-        return isinstance(row, Fault) or not matching(columns.text, flattened(row.fields))
-
-    head = []
-    for row in islice(rows, _MOST_WAITING):
-        head.append(row)
-        if not lacks_text(row):
-            break
-    if len(head) < _MANY or not lacks_text(head[-1]):
-        yield from chain(head, rows)
-        return
-    for row in chain(head, rows):
-        if isinstance(row, Row) and lacks_text(row):
-            row = Fault(
-                Reason.BROKEN_RECORD, f"no field {columns.text[0]!r}", row.line, list(flattened(row.fields))
-            )
-        yield row
-
-
-def _lines(lines: Iterable[str], columns: Columns) -> Iterator[Row | Fault]:
     for number, line in enumerate(lines, 1):
         if line == BAD_LINE:
             yield Fault(Reason.UNDECODABLE, NOT_TEXT, number)
@@ -64,7 +36,7 @@ def _lines(lines: Iterable[str], columns: Columns) -> Iterator[Row | Fault]:
                 yield Fault(Reason.BROKEN_RECORD, f"{_problem(error)}: {line[:60]!r}", number)
 
 
-def _elements(text: str, columns: Columns) -> Iterator[Row | Fault]:
+def array_rows(text: str, columns: Columns) -> Iterator[Row | Fault]:
     """Read an element at a time, so that each has its line and a broken one costs no other."""
     text = text.rstrip().rstrip("\x1a")
     line, start, end, faults = 1, 0, 0, 0
@@ -76,10 +48,12 @@ def _elements(text: str, columns: Columns) -> Iterator[Row | Fault]:
         except (ValueError, RecursionError) as error:
             faults += 1
             end = _next_element(text, start) if faults < _MOST_FAULTS else -1
-            unread = "; the rest of the file is unread" if end < 0 else ""
-            yield Fault(Reason.BROKEN_RECORD, _problem(error) + unread, line)
-            if unread:
-                return
+            if end < 0:
+                fault = Fault(
+                    Reason.BROKEN_RECORD, f"{_problem(error)}; the rest of the file is unread", line
+                )
+                raise UnreadRestError(fault, 1 - start / len(text)) from None
+            yield Fault(Reason.BROKEN_RECORD, _problem(error), line)
         else:
             yield from _rows(element, columns, line)
     if text.lstrip().startswith("[") and "]" not in text[end:]:

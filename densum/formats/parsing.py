@@ -1,26 +1,25 @@
 """One file's bytes into rows, whatever its text format."""
 
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, BinaryIO
+from typing import Any
 
 from densum.documents import Reason
-from densum.formats import markup, nist
+from densum.formats import compression, markup, nist
 from densum.formats.csv_rows import csv_rows
 from densum.formats.decoding import BAD_LINE, NOT_TEXT, decode, decode_lines, is_binary, is_wide
-from densum.formats.folders import TABLES, File
-from densum.formats.json_rows import array_rows, line_rows, spans_lines
-from densum.formats.records import Columns, Content, Fault, Record, Row, flattened, record
+from densum.formats.folders import File, partitions
+from densum.formats.json_rows import UnreadRestError, array_rows, line_rows, spans_lines
+from densum.formats.kinds import TABLES
+from densum.formats.records import Columns, Content, Fault, Record, Row, flattened, listed, matching, record
 from densum.settings import Settings
 
 BLOCK = 256 * 1024
 MAX_WHOLE = 64_000_000
 TOO_LARGE = f"over {MAX_WHOLE // 10**6} MB in one piece; use Parquet, or JSON Lines or CSV in UTF-8"
-_GZIP_MAGIC = b"\x1f\x8b"
+NO_FIELD = "no field"
 _FOUND_COLUMNS = 1000
 
 
@@ -28,11 +27,9 @@ class _TooLargeError(Exception):
     pass
 
 
-def blocks_of(stream: BinaryIO) -> Iterator[bytes]:
-    """A file's bytes, unzipped, in blocks that end where a line ends."""
-    zipped = stream.read(2) == _GZIP_MAGIC
-    stream.seek(0)
-    source = gzip.GzipFile(fileobj=stream) if zipped else stream
+def blocks_of(stream: Any) -> Iterator[bytes]:
+    """A file's bytes, decompressed, in blocks that end where a line ends."""
+    source = compression.decompressed(stream)
     while block := source.read(BLOCK):
         rest = source.readline(MAX_WHOLE)
         if len(rest) == MAX_WHOLE:
@@ -48,12 +45,13 @@ def is_line_based(file: File, head: bytes, encoding: str | None) -> bool:
 
 
 class Parser:
-    """Turns files into records, and notes the columns that it meets."""
+    """Turns files into records, and notes the columns that it meets and the files that it loses."""
 
     def __init__(self, content: Content, settings: Settings) -> None:
         self.content, self.settings = content, settings
         self.columns = Columns.of(content, settings)
         self.found: set[str] = set()
+        self.unread: dict[str, tuple[float, str]] = {}  # As `Loss` takes it.
 
     def parse(self, file: File, blocks: Iterable[bytes]) -> Iterator[tuple[Record, dict[str, Any]]]:
         """Each record of a file, with all the fields of its row."""
@@ -65,31 +63,49 @@ class Parser:
         return self.records(file, (row._replace(line=None) for row in rows))
 
     def records(self, file: File, rows: Iterable[Row | Fault]) -> Iterator[tuple[Record, dict[str, Any]]]:
-        partitions = file.partitions
+        of_folders = partitions(file.path)
         for row in rows:
             source = f"{file.path}:{row.line}" if row.line else file.path
             if isinstance(row, Fault):
                 self.found.update(row.found)
                 yield rejected(file, row.reason, row.detail)._replace(source=source), {}
                 continue
-            fields = flattened({**partitions, **row.fields})
+            fields = flattened({**of_folders, **row.fields})
             if len(self.found) < _FOUND_COLUMNS:
                 self.found.update(fields)
-            yield record(fields, self.columns, source), fields
+            made = record(fields, self.columns, source)
+            if made.text is None and not made.reason and not matching(self.columns.text, fields):
+                detail = f"{NO_FIELD} {self.columns.text[0]!r} ({listed(fields)})"
+                made = made._replace(reason=Reason.BROKEN_RECORD.value, detail=detail)
+            yield made, fields
 
     def _guarded_rows(self, file: File, blocks: Iterator[bytes]) -> Iterator[Row | Fault]:
         try:
             yield from self._rows(file, blocks)
         except _TooLargeError:
-            yield Fault(Reason.FILE_TOO_LARGE, TOO_LARGE)
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            yield Fault(Reason.BROKEN_RECORD, f"broken gzip ({error}); the rest of the file is unread")
+            yield self._lost(file, Fault(Reason.FILE_TOO_LARGE, TOO_LARGE))
+        except UnreadRestError as error:
+            yield self._lost(file, *error.args)
+        except Exception as error:
+            if not compression.is_damage(error):
+                raise
+            detail = f"broken compression ({error}); the rest of the file is unread"
+            yield self._lost(file, Fault(Reason.BROKEN_RECORD, detail))
+
+    def _lost(self, file: File, fault: Fault, share: float = 1.0) -> Fault:
+        """A document is one record, and is counted as one. What else is lost must be weighed by its size."""
+        if file.format in TABLES or fault.reason is Reason.FILE_TOO_LARGE:
+            self.unread[file.path] = share, fault.detail
+        return fault
 
     def _rows(self, file: File, blocks: Iterator[bytes]) -> Iterator[Row | Fault]:
         head, encoding = next(blocks, b""), self.settings.encoding
         blocks = chain([head], blocks)
-        if is_binary(head, encoding):
-            yield Fault(Reason.BINARY_FILE, "not text; for UTF-16 with no byte order mark, give --encoding")
+        if head.startswith(b"%PDF-"):  # It may begin with pages of plain ASCII.
+            yield self._lost(file, Fault(Reason.BINARY_FILE, "a PDF; extract its text first"))
+        elif is_binary(head, encoding):
+            detail = "not text; for UTF-16 with no byte order mark, give --encoding"
+            yield self._lost(file, Fault(Reason.BINARY_FILE, detail))
         elif is_line_based(file, head, encoding):
             yield from self._table_rows(file, decode_lines(blocks, encoding))
         else:
@@ -99,7 +115,7 @@ class Parser:
         if file.format.startswith("json") and spans_lines(text[:BLOCK].encode(errors="replace")):
             return array_rows(text, self.columns)
         if BAD_LINE in text:
-            return [Fault(Reason.UNDECODABLE, NOT_TEXT)]
+            return [self._lost(file, Fault(Reason.UNDECODABLE, NOT_TEXT))]
         if file.format in TABLES:
             return self._table_rows(file, io.StringIO(text, newline=""))
         return self._document_rows(file, re.sub(r"\r(?!\n)", "\n", text))

@@ -1,9 +1,11 @@
 """The end of a run: whether it may be published, and the lines that sum it up."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from densum.documents import UNREADABLE
 from densum.errors import DensumError
+from densum.formats.loss import Loss
 from densum.output.tally import Tally
 from densum.output.terminal import count
 from densum.settings import Settings
@@ -22,7 +24,14 @@ _NOTES = {
 }
 
 
-def check_health(tally: Tally, settings: Settings) -> None:
+def check_files(loss: Loss, settings: Settings) -> None:
+    """Raise if the files that were lost whole are too much of the input."""
+    if loss.share > settings.max_failure_rate:
+        problem = f"{count(loss.files, 'file')}, {loss.share:.0%} of the input, could not be read"
+        raise _refusal(f"{problem}, {_limit(settings)}", loss.causes)
+
+
+def check_health(tally: Tally, loss: Loss, settings: Settings) -> None:
     """Raise if too much of the run was lost for anyone to rely on it."""
     counts = tally.counts
     unreadable = sum(tally.rejects[reason] for reason in UNREADABLE)
@@ -30,21 +39,36 @@ def check_health(tally: Tally, settings: Settings) -> None:
     def too_many(lost: int, of: int) -> bool:
         return lost >= _FEWEST_FAILURES and lost > settings.max_failure_rate * of
 
-    limit = f"which is over --max-failure-rate ({settings.max_failure_rate:g})"
-    if too_many(unreadable, counts["records"]):
+    limit = _limit(settings)
+    # A lost file has a reject too, and is weighed by its size instead.
+    lost_records = max(unreadable - loss.files, 0)
+    share = loss.share + (1 - loss.share) * lost_records / max(counts["records"], 1)
+    if too_many(lost_records, counts["records"]):
         problem = f"{unreadable:,} of {count(counts['records'], 'record')} are unreadable, {limit}"
+    elif loss.share and share > settings.max_failure_rate:
+        problem = f"unreadable files and records are {share:.0%} of the input, {limit}"
     elif too_many(counts["failed_sets"], counts["sets"]):
         problem = f"{counts['failed_sets']:,} of {count(counts['sets'], 'set')} failed, {limit}"
     elif counts["summaries"]:
         return
     elif unreadable or counts["failed_sets"]:
         problem = "no set could be summarized"
+    elif loss.passed_over and not counts["records"]:
+        problem = "every file was skipped"
     elif settings.allow_empty:
         return
     else:
         problem = "there is no text to summarize (--allow-empty publishes an empty run)"
-    causes = "".join(f"\n  {cause}" for _, cause in tally.causes)
-    raise DensumError(f"{problem}; nothing was published{'. The first causes:' if causes else ''}{causes}")
+    raise _refusal(problem, [cause for _, cause in tally.causes])
+
+
+def _limit(settings: Settings) -> str:
+    return f"which is over --max-failure-rate ({settings.max_failure_rate:g})"
+
+
+def _refusal(problem: str, causes: Sequence[str]) -> DensumError:
+    listed = "".join(f"\n  {cause}" for cause in causes)
+    return DensumError(f"{problem}; nothing was published{'. The first causes:' if causes else ''}{listed}")
 
 
 def lines(manifest: dict[str, Any], folder: str) -> str:

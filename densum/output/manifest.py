@@ -1,7 +1,6 @@
 """The layout of a run's folder, and the manifest that marks it as finished."""
 
 import json
-import re
 from typing import Any
 
 from densum.errors import DensumError
@@ -30,8 +29,3 @@ def parse_manifest(data: bytes | None, folder: str) -> dict[str, Any]:
             " densum reads; upgrade densum"
         )
     return manifest
-
-
-def without_password(uri: str) -> str:
-    """A URI fit to store or print."""
-    return re.sub(r"(?<=://)([^/:@]*):[^@]*@", r"\1:***@", uri)

@@ -1,6 +1,5 @@
-"""Reading a finished run without Spark, on any file system that pyarrow reaches."""
+"""Reading a finished run with pyarrow, wherever it is."""
 
-import os
 from typing import Any, Self
 
 import pyarrow as pa
@@ -8,18 +7,19 @@ import pyarrow.dataset
 import pyarrow.fs
 
 from densum.errors import DensumError
-from densum.output.manifest import MANIFEST, parse_manifest, without_password
+from densum.formats.locations import locate, without_secrets
+from densum.output.manifest import MANIFEST, parse_manifest
 
 
 class Run:
     """A run's folder. Opening one that is unfinished or of a newer format raises `DensumError`."""
 
     def __init__(self, folder: str) -> None:
-        self.name = without_password(folder)
+        self.name = without_secrets(folder)
         try:
-            self.filesystem, self.path = _locate(folder)
+            self.filesystem, self.path = locate(folder)
         except (pa.ArrowException, OSError) as error:
-            raise DensumError(f"cannot open {self.name}: {without_password(str(error))}") from None
+            raise DensumError(f"cannot open {self.name}: {without_secrets(str(error))}") from None
         if not self.has(""):
             raise DensumError(f"there is no run at {self.name}")
         self.manifest: dict[str, Any] = parse_manifest(self.read(MANIFEST), self.name)
@@ -44,10 +44,3 @@ class Run:
         if not self.has(name):
             raise DensumError(f"the run at {self.name} has lost its {name}/")
         return pyarrow.dataset.dataset(f"{self.path}/{name}", filesystem=self.filesystem, format="parquet")
-
-
-def _locate(folder: str) -> tuple[pyarrow.fs.FileSystem, str]:
-    if "://" not in folder:
-        return pyarrow.fs.LocalFileSystem(), os.path.realpath(folder.removeprefix("file:"))
-    filesystem, path = pyarrow.fs.FileSystem.from_uri(folder.replace("s3a://", "s3://", 1))
-    return filesystem, path.rstrip("/")

@@ -3,6 +3,8 @@
 import re
 import sys
 
+from densum.formats.locations import without_secrets
+
 # Control characters and the marks that reorder a line; a terminal would obey them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -14,7 +16,7 @@ def printable(text: str) -> str:
 
 def say(message: str) -> None:
     """Tell the user something, on standard error, which keeps standard output for results."""
-    print(printable(message), file=sys.stderr, flush=True)
+    print(printable(without_secrets(message)), file=sys.stderr, flush=True)
 
 
 def count(number: int, noun: str) -> str:

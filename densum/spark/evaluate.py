@@ -21,8 +21,10 @@ from densum.output.manifest import MANIFEST, ROUGE, parse_manifest
 from densum.settings import Settings
 from densum.spark import grouping
 from densum.spark.filesystem import HadoopPath
-from densum.spark.input import listing, reading
+from densum.spark.input import loading, reading
 from densum.spark.output import publishing, writing
+from densum.spark.output.ownership import check_replaceable
+from densum.spark.output.staging import Staging
 from densum.spark.progress import step
 from densum.text.languages import UNKNOWN
 
@@ -39,7 +41,8 @@ def run(spark: SparkSession, folder: str, references_path: str, settings: Settin
     target = root / ROUGE
     if target.is_file():
         raise DensumError(f"{target} is a file that is not densum's; move it away")
-    publishing.check_replaceable(target)
+    publishing.recover(target)
+    check_replaceable(target)
     references = reading.read_references(spark, references_path, settings)
     # The references' session has the properties that they must be read with.
     summaries = _summaries(references.records.sparkSession, root)
@@ -55,7 +58,7 @@ def run(spark: SparkSession, folder: str, references_path: str, settings: Settin
         means = means_of(_gather_totals(staging, manifest))
         writing.gather_table(staging, ROUGE, SCHEMA, staging.new)
         (staging.new / MEANS).write(json.dumps(means, indent=2).encode() + b"\n")
-        staging.publish(replace=target.exists())
+        publishing.publish(staging, replace=target.exists())
     return means
 
 
@@ -65,7 +68,7 @@ def _summaries(spark: SparkSession, root: HadoopPath) -> DataFrame:
     def read(table: str, *columns: str) -> DataFrame:
         # Given the schema, Spark needs no job to find it.
         reader = spark.read.format("parquet").schema(", ".join(f"{name} string" for name in columns))
-        return listing.load(spark, reader, [(root / table).uri])
+        return loading.load(spark, reader, [(root / table).uri])
 
     summaries = read("summaries", "set_id", "method", "language", "summary")
     rejects = read("rejects", "set_id", "reason").where(F.col("reason").isin(*map(str, ENDS_A_SET)))
@@ -105,7 +108,7 @@ def _score(set_id: str, rows: Iterable[Row], totals: Totals) -> list[dict[str, A
     return []
 
 
-def _gather_totals(staging: publishing.Staging, manifest: dict[str, Any]) -> Totals:
+def _gather_totals(staging: Staging, manifest: dict[str, Any]) -> Totals:
     """Files, unlike an accumulator's updates, are committed once each and can be held one at a time."""
     totals, folder = Totals(manifest["methods"], manifest["settings"]), staging.root / _TOTALS
     writing.gather_table(staging, _TOTALS, totals.to_table().schema, folder)

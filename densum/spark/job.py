@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,12 +10,15 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from densum.errors import DensumError
+from densum.formats.locations import without_secrets
 from densum.methods.registry import chosen_methods
 from densum.output import closing
-from densum.output.manifest import BOILERPLATE, MANIFEST, parse_manifest, without_password
+from densum.output.manifest import BOILERPLATE, MANIFEST, parse_manifest
 from densum.output.schemas import SCHEMAS
 from densum.output.tally import Tally
 from densum.output.terminal import count, say
@@ -23,13 +27,15 @@ from densum.settings import Settings
 from densum.spark import pipeline
 from densum.spark.filesystem import HadoopPath
 from densum.spark.input import reading
-from densum.spark.output import publishing, writing
+from densum.spark.output import ownership, publishing, writing
 from densum.spark.output.counting import Counted
+from densum.spark.output.staging import Staging
 from densum.spark.progress import step
 from densum.version import RUN_FORMAT, __version__
 
 # These change how a run is made, not what is in it.
 _INCIDENTAL = ("overwrite", "partitions", "allow_empty", "max_failure_rate")
+_PATHS = ("queries", "weights", "boilerplate", "previous", "embeddings")
 
 
 def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> None:
@@ -39,9 +45,7 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
     documents, queries = step(spark, "reading", partial(_read, spark, inputs, settings), announce=False)
     sources = [documents, *([queries] if queries else [])]
     publishing.recover(target)
-    publishing.check_target(
-        target, [HadoopPath.of(spark, root) for source in sources for root in source.roots]
-    )
+    ownership.check_target(target, [root for source in sources for root in source.roots])
     request = _request(inputs, sources, plan)
     replacing = (target / MANIFEST).exists()
     if replacing and _is_done(target, request, overwrite=settings.overwrite):
@@ -49,8 +53,15 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
         return
 
     with publishing.staged(target) as staging:
-        plan, tally = _summarize(spark, documents, queries, plan, staging)
-        closing.check_health(tally, settings)
+        closing.check_files(documents.loss, settings)  # Before the work, which could not make up for it.
+        try:
+            plan, tally = _summarize(spark, documents, queries, plan, staging)
+        except (Py4JJavaError, PySparkException) as error:
+            documents = _without_damaged_files(spark, documents, error)
+            closing.check_files(documents.loss, settings)
+            staging.scratch.delete()
+            plan, tally = _summarize(spark, documents, queries, plan, staging)
+        closing.check_health(tally, documents.loss, settings)
         for name, schema in SCHEMAS.items():
             writing.gather_table(staging, name, schema, staging.new / name)
         (staging.new / BOILERPLATE).write("".join(f"{line}\n" for line in plan.boilerplate).encode())
@@ -63,7 +74,7 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
             "times": _times(started, tally),
         }
         (staging.new / MANIFEST).write(json.dumps(manifest, indent=2).encode() + b"\n")
-        staging.publish(replace=replacing)
+        publishing.publish(staging, replace=replacing)
     say(closing.lines(manifest, str(target)))
 
 
@@ -74,12 +85,20 @@ def _read(
     return documents, reading.read_queries(spark, settings.queries, settings) if settings.queries else None
 
 
+def _without_damaged_files(spark: SparkSession, documents: reading.Input, error: Exception) -> reading.Input:
+    """Damage behind a sound footer shows only as a failed job. If there is none, the error stands."""
+    search = documents.without_damaged if re.search(r"\.(parquet|orc)\.|FileScanRDD", str(error)) else None
+    if search and (sound := step(spark, "looking for damaged files", search)):
+        return sound
+    raise error
+
+
 def _summarize(
     spark: SparkSession,
     documents: reading.Input,
     queries: reading.Input | None,
     plan: Plan,
-    staging: publishing.Staging,
+    staging: Staging,
 ) -> tuple[Plan, Tally]:
     prepare = partial(pipeline.prepared, documents.records, queries and queries.records, documents.size, plan)
     rows, plan = step(spark, "grouping by set", prepare)
@@ -96,8 +115,8 @@ def _summarize(
 def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) -> dict[str, Any]:
     """What was asked for, with a fingerprint that is equal only if the result would be."""
     unit, size = plan.settings.budget
-    queries = plan.settings.queries and without_password(plan.settings.queries)
-    settings = asdict(plan.settings) | {unit: size, "queries": queries}
+    settings = asdict(plan.settings) | {unit: size}
+    settings |= {name: without_secrets(str(settings[name])) for name in _PATHS if settings.get(name)}
     files = [source.fingerprint for source in sources]
     decisive = {name: value for name, value in settings.items() if name not in _INCIDENTAL}
     digest = hashlib.sha256(
@@ -106,8 +125,8 @@ def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) ->
     return {
         "methods": chosen_methods(plan.settings),
         "settings": settings,
-        "inputs": {"paths": [without_password(path) for path in inputs], "files": sources[0].files},
-        "fingerprint": digest.hexdigest() if all(files) else None,
+        "inputs": {"paths": [without_secrets(path) for path in inputs], "files": sources[0].files},
+        "fingerprint": digest.hexdigest(),
     }
 
 
@@ -115,9 +134,9 @@ def _is_done(target: HadoopPath, request: dict[str, Any], *, overwrite: bool) ->
     """Whether the finished run at the target is the one asked for. Raises if it is another that must stay."""
     finished = parse_manifest((target / MANIFEST).read(), str(target))
     if overwrite:
-        publishing.check_run_replaceable(target)
+        ownership.check_run_replaceable(target)
         return False
-    if request["fingerprint"] and request["fingerprint"] == finished.get("fingerprint"):
+    if request["fingerprint"] == finished.get("fingerprint"):
         return True
     before = finished.get("settings", {})
     changed = [name for name, value in request["settings"].items() if value != before.get(name, value)]

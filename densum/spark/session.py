@@ -19,6 +19,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from densum.errors import DensumError
+from densum.formats.locations import without_secrets
 
 _LOCAL_ENVIRONMENT = {
     "SPARK_LOCAL_IP": "127.0.0.1",
@@ -57,6 +58,8 @@ def spark_session(name: str) -> Iterator[SparkSession]:
         SparkContext._ensure_initialized()  # Only then does SparkConf see what was submitted.
         conf = SparkConf()
         own = {} if submitted else {"spark.ui.enabled": "false"}
+        if _resource("hive-site.xml"):  # As in Spark's own shells.
+            own["spark.sql.catalogImplementation"] = "hive"
         for key, value in {"spark.app.name": name, **_PROPERTIES, **own}.items():
             conf.setIfMissing(key, value)
         if conf.get("spark.app.name") == "pyspark-shell":
@@ -152,12 +155,18 @@ def _end_jvm() -> None:
     SparkContext._gateway = SparkContext._jvm = None
 
 
+def _resource(name: str) -> bool:
+    """Whether a file is on the class path, as those in Spark's and Hadoop's conf folders are."""
+    jvm: Any = SparkContext._jvm
+    return jvm.Thread.currentThread().getContextClassLoader().getResource(name) is not None
+
+
 def _quieten_default_logging() -> None:
     """Spark logs every step unless it has a log4j2 file. If it has one, that file rules."""
     jvm = SparkContext._jvm
     assert jvm is not None
     chosen = [jvm.System.getProperty(f"{prefix}.configurationFile") for prefix in ("log4j", "log4j2")]
-    if not any(chosen) and jvm.ClassLoader.getSystemResource("log4j2.properties") is None:
+    if not any(chosen) and not _resource("log4j2.properties"):
         log4j = jvm.org.apache.logging.log4j
         log4j.core.config.Configurator.setRootLevel(log4j.Level.ERROR)
 
@@ -190,4 +199,6 @@ def root_cause(error: Exception) -> str:
     with suppress(Py4JError, OSError):  # The text comes from the JVM, which may have gone.
         trace = str(error).strip()
     causes = re.findall(r"(?m)^(?:Caused by: |: )?(?:[\w$]+\.)*(\w*(?:Error|Exception): .*)", trace)
-    return str(causes[-1] if causes else trace.partition("\n")[0])[:500]
+    cause = str(causes[-1] if causes else trace.partition("\n")[0])[:500]
+    file = re.search(r"while reading (?:parquet )?files?:? (\S+?)\.?(?:\s|$)", trace)
+    return without_secrets(f"{cause} (in {file[1]})" if file and file[1] not in cause else cause)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import accumulate
-from pathlib import Path
 
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
@@ -13,6 +12,8 @@ from pyspark.sql import functions as F
 from densum.documents import DocumentSet, Reason
 from densum.errors import DensumError
 from densum.evaluation.training import Training
+from densum.formats import locations
+from densum.output.closing import check_files
 from densum.output.terminal import count, say
 from densum.plan import Plan
 from densum.spark import grouping, pipeline
@@ -26,7 +27,7 @@ _MOST_BYTES = 16_000_000
 
 
 def run(
-    spark: SparkSession, inputs: Sequence[str], references: Sequence[str], output: Path, plan: Plan
+    spark: SparkSession, inputs: Sequence[str], references: Sequence[str], output: str, plan: Plan
 ) -> str:
     """Write the weights, and return the verdict on them."""
     plan = replace(plan, settings=replace(plan.settings, method="coverage"))
@@ -40,9 +41,7 @@ def run(
         "documents": sum(len(one.documents) for one in training.sets),
         "references": sum(len(texts[one.id]) for one in training.sets),
     }
-    partial_file = output.with_name(f".{output.name}.partial")
-    partial_file.write_text(training.fit().to_json(trained_on), encoding="utf-8")
-    partial_file.replace(output)
+    locations.write(output, training.fit().to_json(trained_on).encode())
     say(f"Wrote {output}; use it with --weights.")
     return verdict
 
@@ -51,7 +50,8 @@ def _sample(
     spark: SparkSession, inputs: Sequence[str], paths: Sequence[str], plan: Plan
 ) -> tuple[list[DocumentSet], dict[str, list[str]]]:
     settings = plan.settings
-    documents = reading.read_documents(spark, inputs, settings).records
+    documents = (given := reading.read_documents(spark, inputs, settings)).records
+    check_files(given.loss, settings)
     queries = reading.read_queries(spark, settings.queries, settings).records if settings.queries else None
     references = reduce(
         DataFrame.unionByName, (reading.read_references(spark, path, settings).records for path in paths)

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 SPARK_HOME = Path(pyspark.__file__).parent
 JOB = ROOT / "jobs/summarize.py"
 SAMPLE = ROOT / "densum/sample/documents.jsonl"
-_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
+QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 _QUIET = "-Dlog4j2.configurationFile=conf/log4j2.properties"
 
 
@@ -39,7 +39,7 @@ class Cluster(ExitStack):
             "SPARK_HOME": str(SPARK_HOME),
             "SPARK_LOCAL_IP": "127.0.0.1",
             "SPARK_LOCAL_DIRS": str(folder),
-            "SPARK_DAEMON_JAVA_OPTS": f"{_QUICK_JVM} -Dspark.master.rest.enabled=false",
+            "SPARK_DAEMON_JAVA_OPTS": f"{QUICK_JVM} -Dspark.master.rest.enabled=false",
         }
 
     def start(self):
@@ -60,10 +60,10 @@ class Cluster(ExitStack):
             "spark.master": self.url,
             "spark.driver.host": "127.0.0.1",
             "spark.driver.memory": "512m",
-            "spark.driver.extraJavaOptions": f"{_QUICK_JVM} {_QUIET}",
+            "spark.driver.extraJavaOptions": f"{QUICK_JVM} {_QUIET}",
             "spark.executor.cores": 1,
             "spark.executor.memory": "1g",
-            "spark.executor.extraJavaOptions": _QUICK_JVM,
+            "spark.executor.extraJavaOptions": QUICK_JVM,
             "spark.pyspark.driver.python": sys.executable,
             "spark.pyspark.python": sys.executable,
             "spark.ui.enabled": "false",

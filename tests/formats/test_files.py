@@ -8,7 +8,7 @@ import pytest
 from densum.documents import Document
 from densum.errors import DensumError
 from densum.formats.files import read_local
-from densum.formats.folders import Entry, plan
+from densum.formats.folders import Entry, has_telling_name, plan
 from densum.formats.records import Content
 from densum.settings import Settings
 
@@ -16,7 +16,8 @@ from densum.settings import Settings
 def sets(*paths):
     """The set of each file to be read. In a path, "//" marks the end of the input that was given."""
     entries = [Entry(path.replace("//", "/"), path.partition("//")[0], 1, 0) for path in paths]
-    return [file.set_id for file in plan(entries, Content.DOCUMENTS, None) if not file.skipped]
+    sniffed = {entry.path: "sgml" for entry in entries if not has_telling_name(entry)}
+    return [file.set_id for file in plan(entries, Content.DOCUMENTS, sniffed) if not file.skipped]
 
 
 def test_a_files_set_is_its_subfolder():
@@ -27,9 +28,10 @@ def test_a_files_set_is_its_subfolder():
     assert sets("in//x.txt", "in//y.txt") == [None, None]
 
 
-def test_a_delta_table_is_not_read_as_its_files():
-    with pytest.raises(DensumError, match="--format table"):
-        sets("in//_delta_log/0.json", "in//part-0.parquet")
+def test_a_delta_table_is_not_read_as_its_files(tmp_path):
+    (tmp_path / "_delta_log").mkdir()
+    with pytest.raises(DensumError, match="a table of Delta's"):
+        list(read_local([str(tmp_path)], Settings()))
 
 
 def test_files_and_tables_make_one_set(tmp_path):

@@ -151,7 +151,7 @@ def test_a_large_table_is_written_as_several_whole_files():
     from densum.spark.output import writing
 
     rows = pa.table({"text": [random.Random(number).randbytes(1_000_000) for number in range(10)]})
-    files = [pq.read_table(pa.BufferReader(data + b"PAR1")) for _, data in writing._files([{"t": rows}] * 5)]
+    files = [pq.read_table(pa.BufferReader(data)) for _, data in writing._files([{"t": rows}] * 5)]
     assert [len(file) for file in files] == [40, 10]
 
 

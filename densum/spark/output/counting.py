@@ -1,6 +1,7 @@
 """Exact counts from the executors, without a second pass over the tables."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import pyarrow as pa
 from pyspark import RDD, AccumulatorParam
@@ -10,13 +11,13 @@ from densum.output.tally import Tally
 from densum.stages import Output
 
 
-class _ByPartition(AccumulatorParam[dict[int, Tally]]):
-    """A retried task replaces its partition's tally, where a plain accumulator could count it twice."""
+class ByPartition(AccumulatorParam[dict[int, Any]]):
+    """A retried task replaces its partition's counts, where a plain accumulator could count them twice."""
 
-    def zero(self, value: dict[int, Tally]) -> dict[int, Tally]:
+    def zero(self, value: dict[int, Any]) -> dict[int, Any]:
         return {}
 
-    def addInPlace(self, value1: dict[int, Tally], value2: dict[int, Tally]) -> dict[int, Tally]:
+    def addInPlace(self, value1: dict[int, Any], value2: dict[int, Any]) -> dict[int, Any]:
         value1.update(value2)
         return value1
 
@@ -25,7 +26,7 @@ class Counted:
     """The tables of some outputs, and their tally once the tables have been computed."""
 
     def __init__(self, outputs: "RDD[Output]") -> None:
-        self._tallies = tallies = outputs.context.accumulator(dict[int, Tally](), _ByPartition())
+        self._tallies = tallies = outputs.context.accumulator(dict[int, Tally](), ByPartition())
 
         def count(partition: int, items: Iterable[Output]) -> Iterator[dict[str, pa.Table]]:
             tally = Tally()

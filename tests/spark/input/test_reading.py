@@ -261,7 +261,7 @@ def test_catalog_tables(spark, tmp_path):
     spark.read.parquet(str(tmp_path)).createOrReplaceTempView("reading_articles")
     found = read_documents(spark, ["reading_articles"], Settings(format="table"))
     assert outcome(found.records) == ([("a", "Listed.")], [])
-    assert (found.fingerprint, found.roots) == (None, [f"file:{tmp_path}"])
+    assert (found.size, found.roots) == (len("Listed."), [f"file:{tmp_path}"])
 
 
 def test_another_file_system(spark, tmp_path):

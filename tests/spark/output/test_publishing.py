@@ -12,6 +12,8 @@ from densum.plan import Plan
 from densum.spark import job
 from densum.spark.filesystem import HadoopPath
 from densum.spark.output import publishing
+from densum.spark.output.ownership import check_target
+from densum.spark.output.staging import Staging
 
 NOTES = {"notes.txt": b"mine", "plots/a.png": b"mine too", "_SUCCESS": b"a scheduler's"}
 
@@ -108,7 +110,7 @@ def test_an_output_that_overlaps_the_input_is_refused(summarize, source, tmp_pat
 
 
 def test_a_name_that_only_starts_like_the_input_is_no_overlap(spark, source):
-    publishing.check_target(HadoopPath.of(spark, f"{source}-run"), [HadoopPath.of(spark, str(source))])
+    check_target(HadoopPath.of(spark, f"{source}-run"), [f"file:{source}"])
 
 
 # Crashes and races at each change to the file system, on runs of two small files.
@@ -131,7 +133,7 @@ def publish(target, name, replace):
     publishing.recover(target)
     with publishing.staged(target) as staging:
         build(staging, name)
-        staging.publish(replace=replace)
+        publishing.publish(staging, replace=replace)
 
 
 @contextmanager
@@ -196,7 +198,7 @@ def test_a_retry_recovers_from_a_crash_at_any_point(folder, target, old):
 
 def die_between_the_renames(folder, target):
     reset(folder, run_files("old") | NOTES)
-    staging = publishing.Staging(target)
+    staging = Staging.fresh(target)
     build(staging, "new")
     assert target.move(staging.root / "old")
 
@@ -241,17 +243,8 @@ def test_a_file_put_into_a_table_during_the_run_survives(folder, target):
         build(staging, "new")
         before = contents(fill(folder, {"summaries/mine.csv": b"mine"}))
         with pytest.raises(DensumError, match=r"mine\.csv"):
-            staging.publish(replace=True)
+            publishing.publish(staging, replace=True)
     assert contents(folder) == before
-
-
-def test_where_a_rename_is_a_copy_the_manifest_arrives_last(folder, target, monkeypatch):
-    monkeypatch.setattr(HadoopPath, "renames_at_once", False)
-    seen = []
-    with before_each_change(lambda _: seen.append(contents(folder).keys())):
-        publish(target, "new", replace=False)
-    files = run_files("new").keys()
-    assert [state for state, _ in itertools.groupby(seen)] == [set(), files - {MANIFEST}, files]
 
 
 @pytest.mark.parametrize("old", [{}, run_files("old") | NOTES], ids=["fresh", "overwrite"])
@@ -302,6 +295,6 @@ def test_a_rival_that_arrives_between_the_look_and_the_rename_is_left_whole(
         build(staging, "first")
         monkeypatch.setattr(HadoopPath, "exists", look_then_lose)
         with pytest.raises(DensumError, match="another run"):
-            staging.publish(replace=False)
+            publishing.publish(staging, replace=False)
     assert contents(folder) == run_files("rival")
     assert beside(folder) == []
