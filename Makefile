@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 UV := .tools/bin/uv
 INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python --constraints $(LOCK)
 
-.PHONY: help demo test test-cluster lint dist lock reproduce bench java
+.PHONY: help demo test test-cluster test-embeddings lint dist lock weights reproduce bench java
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -19,8 +19,12 @@ demo: java $(VENV)/has-densum ## Run the Spark job on the sample and print its s
 test: java $(VENV)/has-test ## Run the tests
 	$(BIN)/python -m pytest $(ARGS)
 
-test-cluster: java $(VENV)/has-test dist ## Ship, kill and retry the job on a standalone cluster (Linux)
+test-cluster: java $(VENV)/has-test dist ## Test on S3, HDFS, YARN, lake tables and a standalone cluster (Linux, Maven)
 	$(BIN)/python -m pytest -m cluster -v $(ARGS)
+
+test-embeddings: java $(VENV)/has-test ## Test --embeddings, which installs PyTorch and downloads a model
+	$(filter-out --compile-bytecode,$(INSTALL)) --editable ".[embeddings]"
+	$(BIN)/python -m pytest -m embeddings $(ARGS)
 
 %-spark35: .tools/spark35.lock ## test-spark35, demo-spark35 and so on: the same on pyspark 3.5
 	$(MAKE) $* VENV=.venv35 LOCK=$<
@@ -40,6 +44,9 @@ dist: $(VENV)/has-densum ## Build the wheel, and the executors' environment for 
 lock: $(UV) ## Pin what pyproject.toml asks for; ARGS=--upgrade takes the newest versions
 	$(UV) pip compile --quiet pyproject.toml --all-extras --group test --group bench \
 		--universal --python-version 3.11 --no-header --no-annotate --output-file requirements.lock $(ARGS)
+
+weights: $(VENV)/has-densum ## Fit the shipped weights again: CORPORA=folder
+	$(BIN)/python -m benchmarks.weights $(CORPORA)
 
 reproduce: java $(VENV)/has-densum ## Reproduce the papers' tables: CORPORA=folder
 	$(BIN)/python -m benchmarks.reproduce $(CORPORA)

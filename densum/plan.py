@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+import pyarrow as pa
+
 from densum.errors import DensumError, UsageError
 from densum.formats import locations
 from densum.formats.decoding import decode
@@ -24,6 +26,7 @@ class Plan:
     settings: Settings
     boilerplate: tuple[str, ...] = ()
     weights: Weights | None = None  # None for the shipped ones.
+    carried: pa.Schema | None = None  # The input columns that go on into the tables, once they are known.
 
     @classmethod
     def of(cls, config: str | Path | None = None, **given: Any) -> Self:

@@ -9,7 +9,7 @@ from densum.version import RUN_FORMAT
 MANIFEST = "_manifest.json"
 BOILERPLATE = "boilerplate.txt"
 REPORT = "report.html"
-TABLES = ("summaries", "scores", "iterations", "rejects")
+TABLES = ("summaries", "scores", "iterations", "rejects", "documents")
 ROUGE = "rouge"
 OWN_NAMES = (MANIFEST, BOILERPLATE, REPORT, ROUGE, *TABLES)
 

@@ -31,6 +31,7 @@ from densum.spark.output import ownership, publishing, writing
 from densum.spark.output.counting import Counted
 from densum.spark.output.staging import Staging
 from densum.spark.progress import step
+from densum.text import embeddings
 from densum.version import RUN_FORMAT, __version__
 
 # These change how a run is made, not what is in it.
@@ -46,7 +47,7 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
     sources = [documents, *([queries] if queries else [])]
     publishing.recover(target)
     ownership.check_target(target, [root for source in sources for root in source.roots])
-    request = _request(inputs, sources, plan)
+    request = _request(inputs, sources, plan, _model(spark, settings))
     replacing = (target / MANIFEST).exists()
     if replacing and _is_done(target, request, overwrite=settings.overwrite):
         say(f"{target} is already finished, with these settings and this input. Nothing to do.")
@@ -112,7 +113,16 @@ def _summarize(
     return plan, counted.tally()
 
 
-def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) -> dict[str, Any]:
+def _model(spark: SparkSession, settings: Settings) -> str | None:
+    """The fingerprint of `--embeddings`. An executor takes it, as a model that was shipped is only there."""
+    if not settings.embeddings:
+        return None
+    return spark.sparkContext.parallelize([settings.embeddings], 1).map(embeddings.fingerprint).collect()[0]
+
+
+def _request(
+    inputs: Sequence[str], sources: list[reading.Input], plan: Plan, model: str | None
+) -> dict[str, Any]:
     """What was asked for, with a fingerprint that is equal only if the result would be."""
     unit, size = plan.settings.budget
     settings = asdict(plan.settings) | {unit: size}
@@ -120,12 +130,13 @@ def _request(inputs: Sequence[str], sources: list[reading.Input], plan: Plan) ->
     files = [source.fingerprint for source in sources]
     decisive = {name: value for name, value in settings.items() if name not in _INCIDENTAL}
     digest = hashlib.sha256(
-        json.dumps([decisive, files, plan.boilerplate, plan.weights and asdict(plan.weights)]).encode()
+        json.dumps([decisive, files, model, plan.boilerplate, plan.weights and asdict(plan.weights)]).encode()
     )
     return {
         "methods": chosen_methods(plan.settings),
         "settings": settings,
         "inputs": {"paths": [without_secrets(path) for path in inputs], "files": sources[0].files},
+        **({"embeddings_fingerprint": model} if model else {}),
         "fingerprint": digest.hexdigest(),
     }
 
@@ -134,6 +145,10 @@ def _is_done(target: HadoopPath, request: dict[str, Any], *, overwrite: bool) ->
     """Whether the finished run at the target is the one asked for. Raises if it is another that must stay."""
     finished = parse_manifest((target / MANIFEST).read(), str(target))
     if overwrite:
+        if finished["format_version"] < 2 and (target / "documents").exists():  # No such run had that table.
+            raise DensumError(
+                f"{target / 'documents'} is not densum's, so it cannot be replaced; move it away"
+            )
         ownership.check_run_replaceable(target)
         return False
     if request["fingerprint"] == finished.get("fingerprint"):
