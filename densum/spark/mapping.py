@@ -1,0 +1,59 @@
+"""A Python function on the rows of each partition, on a classic session or on Spark Connect."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, TypeAlias
+
+import pyarrow as pa
+from pyspark import RDD
+from pyspark.serializers import NoOpSerializer
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+Rows: TypeAlias = Iterable[Sequence[Any]]
+
+_ARROW_TYPES = {"long": pa.int64(), "string": pa.string(), "binary": pa.binary()}
+_BATCH_BYTES = 2_000_000
+
+
+def mapped(frame: DataFrame, function: Callable[[Rows], Rows], columns: Mapping[str, str]) -> DataFrame:
+    """The rows that the function yields, with these columns. `mapInArrow` needs pandas on Spark 3.5."""
+    schema = ", ".join(f"{name} {kind}" for name, kind in columns.items())
+    if ".connect." in type(frame).__module__:
+        return frame.mapInArrow(partial(_in_arrow, function, columns), schema)
+    rows = _unpickled(frame) if frame.dtypes[-1][1] == "binary" else frame.rdd
+    return frame.sparkSession.createDataFrame(rows.mapPartitions(function), schema, verifySchema=False)
+
+
+def _unpickled(frame: DataFrame) -> "RDD[Any]":
+    """Rows of plain values that end in bytes, which are not null.
+
+    The JVM pickles bytes one at a time, which would take longer than all the work on them.
+    """
+    *others, last = frame.columns
+    head = F.to_json(F.struct(*others), {"ignoreNullFields": "false"}) if others else F.lit("{}")
+    lines = frame.select(F.concat(head.cast("binary"), F.lit(b"\n"), last))
+    spark: Any = frame.sparkSession
+    raw = getattr(lines._jdf, "as")(spark._jvm.org.apache.spark.sql.Encoders.BINARY()).javaRDD()
+    return RDD(raw, spark.sparkContext, NoOpSerializer()).map(_row)
+
+
+def _row(line: bytes) -> tuple[Any, ...]:
+    head, _, last = line.partition(b"\n")
+    return *json.loads(head.decode(errors="replace")).values(), last
+
+
+def _in_arrow(
+    function: Callable[[Rows], Rows], columns: Mapping[str, str], batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    schema = pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in columns.items()])
+    rows, held = [], 0
+    for row in function(row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True)):
+        rows.append(row)
+        held += 100 + sum(len(value) for value in row if isinstance(value, bytes))
+        if held > _BATCH_BYTES:
+            yield pa.record_batch([*zip(*rows, strict=True)], schema)
+            rows, held = [], 0
+    if rows:
+        yield pa.record_batch([*zip(*rows, strict=True)], schema)
