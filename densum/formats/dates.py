@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 _NUMBER = re.compile(r"-?\d{1,19}(\.\d+)?([eE]\+?\d\d?)?", re.ASCII)
-_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 # dateutil reads GMT+0200 as POSIX does, with the sign reversed. JavaScript adds the zone's name.
 _ZONE_AND_OFFSET = re.compile(r"(?i)(?:GMT|UTC) ?([+-][\d:]+)(?: \(.*\))?")
 _COMPACT = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
@@ -68,7 +68,7 @@ def _readings(value: str | date | None) -> Readings:
 
 @lru_cache(maxsize=20_000)
 def _other_readings(text: str) -> Readings:
-    if found := _DAY_AND_MONTH.search(text):
+    if found := DAY_AND_MONTH.search(text):
         first, _, second, year = found.groups()
         year = str(_full_year(int(year)))
         before, after = text[: found.start()], text[found.end() :]

@@ -1,33 +1,41 @@
-"""The bounded sample that boilerplate is learned from. It depends on the records, not on their order."""
+"""Learning from a bounded sample of the input. It depends on the records, not on their order."""
 
-from pyspark.sql import DataFrame
+from dataclasses import replace
+
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
-from densum.formats.markup import plain_text
-from densum.settings import Settings
-from densum.text import boilerplate
+from densum.formats.dates import DAY_AND_MONTH, proved_order
+from densum.plan import Plan
+from densum.text.learning import EDGE_BYTES, SAMPLED_DOCUMENTS, boilerplate_of, learns_boilerplate
 
-_DOCUMENTS = 2500
-_EDGE_BYTES = 900
 _CANDIDATE_BYTES = 200_000_000
 
 
-def learns_boilerplate(settings: Settings) -> bool:
-    return settings.boilerplate == "auto" and not settings.one_set and not settings.keep_noise
+def learned(records: DataFrame, size: int | None, plan: Plan) -> Plan:
+    """The plan with the input's boilerplate, and with the order of day and month that its dates prove."""
+    settings = plan.settings
+    documents = records.where(F.col("reason").isNull() & (F.length("text") > 0) & F.col("set_id").isNotNull())
+    needs_order = not settings.date_order and not settings.one_set
+    if learns_boilerplate(settings):
+        sample = _sample(documents, size)
+        plan = replace(plan, boilerplate=boilerplate_of([(row.set_id, row.text) for row in sample], settings))
+        # Most inputs have no such dates, and are spared another pass.
+        needs_order &= any(DAY_AND_MONTH.search(row.date or "") for row in sample)
+    if not needs_order:
+        return plan
+    days = documents.select(F.regexp_extract("date", DAY_AND_MONTH.pattern, 0)).distinct().collect()
+    return replace(plan, settings=replace(settings, date_order=proved_order(day for (day,) in days)))
 
 
-def learn_boilerplate(records: DataFrame, size: int | None, settings: Settings) -> tuple[str, ...]:
-    """Learn from the two ends of the documents with the smallest hashes."""
+def _sample(documents: DataFrame, size: int | None) -> list[Row]:
+    """The documents with the smallest hashes; of a long one, its two ends."""
     text = F.col("text")
-    ends = F.concat(text.substr(1, _EDGE_BYTES), F.lit(b"\n\n"), text.substr(-_EDGE_BYTES, _EDGE_BYTES))
-    documents = records.where(F.col("reason").isNull() & text.isNotNull() & F.col("set_id").isNotNull())
-    sample = documents.select(
-        "set_id", "doc_id", F.when(F.length(text) > 2 * _EDGE_BYTES, ends).otherwise(text).alias("text")
-    )
-    draw = F.xxhash64("set_id", "doc_id", "text")
+    ends = F.concat(text.substr(1, EDGE_BYTES), F.lit(b"\n\n"), text.substr(-EDGE_BYTES, EDGE_BYTES))
+    sample = documents.withColumn("text", F.when(F.length(text) > 2 * EDGE_BYTES, ends).otherwise(text))
+    draw = F.crc32(F.concat(F.concat_ws("", "set_id", "doc_id").cast("binary"), text))
     if size and size > _CANDIDATE_BYTES:
         # Each task sends the driver its own smallest hashes, so drop early those that cannot win.
-        sample = sample.where(draw < int(2**64 * _CANDIDATE_BYTES / size) - 2**63)
-    rows = sample.orderBy(draw).limit(_DOCUMENTS).collect()
-    texts = [plain_text(row.text.decode(errors="ignore")) or " " for row in rows]
-    return boilerplate.learn([row.set_id for row in rows], texts, settings.language)
+        sample = sample.where(draw < int(2**32 * _CANDIDATE_BYTES / size))
+    sample = sample.select(draw.alias("draw"), "set_id", "text", "date")
+    return sample.orderBy("draw", "set_id", "text").limit(SAMPLED_DOCUMENTS).collect()

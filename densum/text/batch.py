@@ -43,9 +43,10 @@ class Batch:
 
     sets: Sequence[DocumentSet]
     settings: Settings
-    languages: list[str]
+    languages: list[str]  # Each set's main one.
     noise_in_set: Ints
     set_of_document: Ints
+    language_of_document: list[str]
 
     # An entry for each sentence, in reading order.
     document_of_sentence: Ints
@@ -66,47 +67,48 @@ class Batch:
         documents = [document for one in sets for document in one.documents]
         set_of_document = owners(np.array([len(one.documents) for one in sets]))
         _check_lines(sets, settings)
-        languages = _languages(sets, settings)
-        language_of_document = [languages[number] for number in set_of_document.tolist()]
+        languages, language_of_document = _languages(sets, settings)
         texts = [document.text for document in documents]
         found = Sentences.of(texts, language_of_document, find_mail=not settings.keep_noise)
-        set_of_sentence = set_of_document[found.document]
-        _check_sizes(size(set_of_sentence, len(sets)), settings)
+        owner = set_of_document[found.document]
+        _check_sizes(size(owner, len(sets)), settings)
 
         words = Words.of(found.text)
         key, length = noise.sentence_keys(words), words.lengths
-        is_noise = found.is_mail_noise | noise.is_boilerplate(key, boilerplate)
+        tokens = Tokens.of(words, language_of_document, found.document, settings.stemmer)
+        is_noise = is_suspect = is_barred = np.zeros(len(key), bool)
         if not settings.keep_noise:
-            is_noise |= noise.is_copied(key, length, found.document, set_of_document)
+            is_noise, is_suspect, is_barred = noise.find(found, tokens, key, length, set_of_document)
+            is_noise |= noise.is_boilerplate(key, boilerplate)
         # A set with nothing else still gets a summary.
-        kept = ~is_noise | (total(set_of_sentence, ~is_noise, len(sets)) == 0)[set_of_sentence]
+        is_noise = is_noise & (total(owner, ~is_noise, len(sets)) > 0)[owner]
         return cls(
             sets=sets,
             settings=settings,
             languages=languages,
-            noise_in_set=size(set_of_sentence[~kept], len(sets)),
+            noise_in_set=size(owner[is_noise], len(sets)),
             set_of_document=set_of_document,
-            document_of_sentence=found.document[kept],
-            set_of_sentence=set_of_sentence[kept],
-            text=found.text.filter(to_arrow(kept)),
-            start=found.start[kept],
-            end=found.end[kept],
-            position=place_in_group(found.document)[kept],
-            length=length[kept],
-            key=key[kept],
-            is_suspect=np.zeros(kept.sum(), bool),
-            is_barred=np.zeros(kept.sum(), bool),
-            words=Tokens.of(words, languages, set_of_sentence, settings.stemmer).within(kept),
-        )
+            language_of_document=language_of_document,
+            document_of_sentence=found.document,
+            set_of_sentence=owner,
+            text=found.text,
+            start=found.start,
+            end=found.end,
+            position=place_in_group(found.document),
+            length=length,
+            key=key,
+            is_suspect=is_suspect,
+            is_barred=is_barred,
+            words=tokens,
+        ).within(~is_noise)
 
     def __len__(self) -> int:
         return len(self.text)
 
     def within(self, kept: Bools) -> Self:
         """The same sets with only the kept sentences, of which each set must have one."""
-        if kept.all():
-            return self
         arrays = {name: getattr(self, name)[kept] for name in _OF_SENTENCE}
+        arrays["is_barred"] &= (self.sum_by_set(kept & ~self.is_barred) > 0)[arrays["set_of_sentence"]]
         return replace(self, text=self.text.filter(to_arrow(kept)), words=self.words.within(kept), **arrays)
 
     @cached_property
@@ -186,16 +188,17 @@ class Batch:
         key[stem < 0] = -1
         return key
 
-    def tokens_of(self, texts: Sequence[str], set_of_text: Ints) -> Tokens:
-        """The words of other texts about the sets, with stems numbered as the batch's are."""
+    def tokens_of(self, texts: Sequence[str], owner: Ints, languages: Sequence[str] = ()) -> Tokens:
+        """The words of other texts about the sets, numbered as the batch's. An owner is a set, by default."""
         words = Words.of(plain_spaces(texts))
-        return Tokens.of(words, self.languages, set_of_text, self.settings.stemmer).numbered_as(self.words)
+        return Tokens.of(words, languages or self.languages, owner, self.settings.stemmer).numbered_as(
+            self.words
+        )
 
     @cached_property
     def title_words(self) -> Tokens:
-        return self.tokens_of(
-            [document.title or "" for one in self.sets for document in one.documents], self.set_of_document
-        )
+        titles = [document.title or "" for one in self.sets for document in one.documents]
+        return self.tokens_of(titles, np.arange(len(titles)), self.language_of_document)
 
     @cached_property
     def set_of_told(self) -> Ints:
@@ -210,7 +213,11 @@ class Batch:
     def query_words(self) -> Tokens:
         """A query of one longer word, such as "down", is meant even if that is a stop word."""
         queries = [one.query or "" for one in self.sets]
-        words = self.tokens_of(queries, np.arange(len(queries)))
+        # In a set of several languages, a query may be in any of them.
+        spoken = set(zip(self.set_of_document.tolist(), self.language_of_document, strict=True))
+        asked = enumerate(detection.detect(queries) if len(spoken) > len(queries) else ())
+        languages = [own if (number, own) in spoken else self.languages[number] for number, own in asked]
+        words = self.tokens_of(queries, np.arange(len(queries)), languages)
         is_lone = np.array([len(query.split()) == 1 and len(query.encode()) > 3 for query in queries])
         is_literal = words.are(Kind.STOP) & (is_lone & (size(words.owner, len(queries)) == 1))[words.owner]
         return replace(words, kind=np.where(is_literal, int(Kind.LITERAL), words.kind))
@@ -224,10 +231,12 @@ def single_spaced(texts: pa.Array) -> pa.Array:
     return from_bytes(np.delete(data, extra), edges - np.searchsorted(extra, edges))
 
 
-def _languages(sets: Sequence[DocumentSet], settings: Settings) -> list[str]:
-    if settings.language != "auto":
-        return [settings.language] * len(sets)
-    return detection.detect([detection.sample([document.text for document in one.documents]) for one in sets])
+def _languages(sets: Sequence[DocumentSet], settings: Settings) -> tuple[list[str], list[str]]:
+    """Of each set, and of each document."""
+    if (named := settings.language) != "auto":
+        return [named] * len(sets), [named] * sum(len(one.documents) for one in sets)
+    found = [detection.of_set([document.text for document in one.documents]) for one in sets]
+    return [main for main, _ in found], [language for _, own in found for language in own]
 
 
 def _check_lines(sets: Sequence[DocumentSet], settings: Settings) -> None:

@@ -1,72 +1,100 @@
-"""Learning boilerplate: sentences that recur across unrelated sets, at one edge of longer documents."""
+"""Learning boilerplate: sentences that recur across unrelated sets, and are not what those sets are about."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Bools, Floats, Ints, number_pairs, place_in_group, size, total, with_values
-from densum.text import detection
-from densum.text.batch import single_spaced
-from densum.text.incidence import Incidence
-from densum.text.noise import sentence_keys
-from densum.text.sentences import Sentences
+from densum.arrays import Bools, Ints, largest, number_pairs, opens_group, size, total, with_values
+from densum.documents import Document, DocumentSet
+from densum.settings import Settings
+from densum.text.batch import Batch
+from densum.text.lexicon import Kind
+from densum.text.noise import LONG_DOCUMENT_WORDS
 from densum.text.vectors import unit_rows
-from densum.text.words import Words
 
-_LEAST_SETS = 3
-_LONG_SENTENCES, _LONG_WORDS = 4, 25
-_EDGE_SENTENCES = 4
-# A common complaint also turns up in short reviews and in the middle of long ones; boilerplate does not.
-_EDGE_SHARE = 0.8
-_RELATED = 0.2
-_COMPARED = 30
+_LEAST_SETS, _COMPARED_SETS = 3, 30
+_RELATED, _ABOUT = 0.2, 0.15
+_OWN_WORDS = 12  # No two people write the same sentence of this length by chance.
 
 
 def learn(set_ids: Sequence[str], texts: Sequence[str], language: str = "auto") -> tuple[str, ...]:
     """The boilerplate in a sample of documents, sorted."""
     if len(set(set_ids)) < _LEAST_SETS:
         return ()
-    languages = [language] * len(texts)
-    if language == "auto":
-        languages = detection.detect([detection.sample([text]) for text in texts])
-    sentences = Sentences.of(texts, languages, find_mail=False)
-    words, document = Words.of(sentences.text), sentences.document
-    set_of_sentence = np.unique(set_ids, return_inverse=True)[1][document]
-    wording, first = number_pairs(np.zeros(len(document), np.int64), sentence_keys(words))
+    # Each document is a set of its own here, so that none is left out as a copy.
+    alone = [DocumentSet(name, [Document(text)]) for name, text in zip(set_ids, texts, strict=True)]
+    batch = Batch.of(alone, Settings(language=language))
+    owner, count = np.unique(set_ids, return_inverse=True)[1][batch.document_of_sentence], len(batch)
+    wording, first = number_pairs(np.zeros(count, np.int64), batch.key)
+    once = np.sort(number_pairs(wording, owner)[1])
+    recurs = size(wording[once], count) >= _LEAST_SETS
+    is_pasted = total(wording, _is_pasted(batch, wording, recurs[wording]), count) >= 0.8 * size(
+        wording, count
+    )
+    once = once[(recurs & is_pasted)[wording[once]]]
 
-    uses, (at_start, at_end) = size(wording, len(first)), _edges(document, words.lengths, len(texts))
-    at_one_edge = np.maximum(total(wording, at_start, len(first)), total(wording, at_end, len(first)))
-    at_edge = np.flatnonzero(at_start | at_end)
-    once_a_set = at_edge[number_pairs(wording[at_edge], set_of_sentence[at_edge])[1]]
-    recurs = size(wording[once_a_set], len(first)) >= _LEAST_SETS
-    suspects = np.flatnonzero(recurs & (at_one_edge >= _EDGE_SHARE * uses))
-
-    topics = _topics(words, document, ~np.isin(wording, suspects), len(texts))
-    found = []
-    for suspect in suspects:
-        holders = topics[document[once_a_set[wording[once_a_set] == suspect][:_COMPARED]]]
-        if _unrelated((holders @ holders.T).toarray(), np.diff(holders.indptr) > 0) >= _LEAST_SETS:
-            found.append(int(first[suspect]))
-    return tuple(sorted(single_spaced(sentences.text.take(np.array(found, np.int64))).to_pylist()))
-
-
-def _edges(document: Ints, lengths: Ints, documents: int) -> tuple[Bools, Bools]:
-    """Whether each sentence is near the start of a long document, and whether near its end."""
-    count, place = size(document, documents)[document], place_in_group(document)
-    is_long = (count >= _LONG_SENTENCES) & (total(document, lengths, documents)[document] >= _LONG_WORDS)
-    width = np.minimum(count * 2 // 5, _EDGE_SENTENCES) * is_long
-    return place < width, count - place <= width
+    # Sentences that recur in the same sets are one passage, and are judged together.
+    marks = np.random.default_rng(0).integers(2**32, size=len(texts))
+    passage_of_wording = number_pairs(
+        size(wording[once], count), total(wording[once], marks[owner[once]], count)
+    )[0]
+    passage = passage_of_wording[wording]
+    topics, passages = _vectors(
+        batch, [np.where(recurs[wording], -1, owner), np.where(recurs[wording], passage, -1)]
+    )
+    found: list[int] = []
+    for one in np.unique(passage[once]):
+        uses = once[passage[once] == one]
+        if _unrelated(topics[np.unique(owner[uses])[:_COMPARED_SETS]], passages[[one]]) >= _LEAST_SETS:
+            found += first[np.unique(wording[uses])].tolist()
+    return tuple(sorted(batch.clean_text.take(np.array(found, np.int64)).to_pylist()))
 
 
-def _topics(words: Words, document: Ints, counted: Bools, documents: int) -> csr_array:
-    """A unit tf-idf vector for each document, from its counted sentences."""
-    own = counted[words.text_of_word]
-    counts = Incidence(document[words.text_of_word[own]], words.form_of_word[own], documents).counts.T.tocsr()
-    rarity = np.log((documents + 1) / np.maximum(size(counts.indices, counts.shape[1]), 1))
-    return unit_rows(with_values(counts, np.sqrt(counts.data) * rarity[counts.indices]))
+def _is_pasted(batch: Batch, wording: Ints, recurs: Bools) -> Bools:
+    """Whether a sentence that recurs was put there by a program, rather than by many people of one mind."""
+    document, documents = batch.document_of_sentence, len(batch.sets)
+    words = batch.sum_by_document(batch.length)
+    is_page = (words >= LONG_DOCUMENT_WORDS) & (
+        batch.sum_by_document(batch.count_words(Kind.PERSONAL) * ~recurs) < 0.03 * words
+    )
+    # A notice is all that some pages hold.
+    is_notice = batch.sum_by_document(batch.length * recurs) >= 0.9 * words
+    is_notice &= largest(document, batch.length, documents) >= _OWN_WORDS
+    is_long = (batch.length >= _OWN_WORDS) & (words >= LONG_DOCUMENT_WORDS)[document]
+    # Many people give one short verdict: "It broke.", "Would not buy again."
+    opens = opens_group(batch.words.owner)
+    is_statement = size(batch.words.owner[opens & batch.words.are(Kind.STOP)], len(batch)) > 0
+    is_set_apart = is_page[document] | (_is_paragraph(batch) & (batch.document_size[document] > 3))
+    is_short = (is_set_apart & ~is_statement) | (size(wording, len(batch))[wording] >= 0.9 * documents)
+    is_short &= (batch.kinds & int(Kind.NEGATION) == 0) & (batch.document_size[document] > 1)
+    is_pasted: Bools = is_notice[document] | is_long | is_short
+    return is_pasted & ~batch.is_suspect
 
 
-def _unrelated(similarity: Floats, has_topic: Bools) -> int:
-    """How many documents are unlike every one before them. One story in many sets counts once."""
-    return int((has_topic & ~np.tril(similarity >= _RELATED, -1).any(axis=1)).sum())
+def _is_paragraph(batch: Batch) -> Bools:
+    """More than a space stands on both sides of it, or nothing."""
+    opens = (batch.start - np.roll(batch.end, 1) > 1) | (batch.position == 0)
+    is_paragraph: Bools = opens & np.roll(opens, -1)
+    return is_paragraph
+
+
+def _vectors(batch: Batch, rows_of_sentence: list[Ints]) -> list[csr_array]:
+    """Unit tf-idf vectors of groups of sentences, where -1 is no group. The first groups give the idf."""
+    words, counts = batch.words, []
+    for row in (rows[words.owner] for rows in rows_of_sentence):
+        own = (row >= 0) & ~words.are(Kind.STOP)
+        counts += [
+            csr_array((np.ones(own.sum()), (row[own], words.stem[own])), (len(batch), len(words.checksums)))
+        ]
+    rarity = np.log((len(batch.sets) + 1) / np.maximum(size(counts[0].indices, len(words.checksums)), 1))
+    return [unit_rows(with_values(one, np.sqrt(one.data) * rarity[one.indices])) for one in counts]
+
+
+def _unrelated(topics: csr_array, passage: csr_array) -> float:
+    """How many of the sets are unlike all before them; none if the passage is what some are about."""
+    if ((topics @ passage.T).toarray() >= _ABOUT).mean() >= 0.2:
+        return 0
+    is_new = ~np.tril((topics @ topics.T).toarray() >= _RELATED, -1).any(axis=1)
+    # A set of which the sample holds nothing else may be one story filed again, so it counts for less.
+    return float(np.where(np.diff(topics.indptr) > 0, is_new, 0.3).sum())

@@ -5,7 +5,6 @@ from densum.text import english, wordlists
 
 UNKNOWN = "und"
 
-# The commoner languages come first, because that order settles ties in detection.
 _LISTED = """
     en English, es Spanish, fr French, de German, pt Portuguese, it Italian, ru Russian, zh Chinese,
     ja Japanese, ar Arabic, hi Hindi, nl Dutch, pl Polish, tr Turkish, id Indonesian, ko Korean,

@@ -26,15 +26,18 @@ _KNOWN_AGENCY = (
     r"[(（](?i:AP|AFP|CNN\w*|Reuters|UPI|Xinhua|dpa|EFE|ANSA|PTI|IANS|AAP|Kyodo|Yonhap|Bloomberg|CBS\w*"
     r"|Associated Press)[)）]"
 )
+_ZONE = r"(?:[A-Z]{1,3}T|UTC)"
 _DASH = r"(?:--?|[_—–―])"
 # After a place that is not in capitals, only an agency that we know: "Purchase Order (PO): ..." is none.
-_DATELINE_WITH_AGENCY = (
+_SURE_DATELINE = (
     rf"(?:(?:{_PLACE},? +)?{_KNOWN_AGENCY}(?: *(?:{_DASH}|:))?"
     rf"|(?:{_CAPITALS},? +)?\([A-Z][\w./& -]+\) *{_DASH}|{_PLACE},? +\([A-Z][\w./& -]+\) *--"
+    rf"|{_PLACE} +_ "
+    rf"|(?:(?i:updated?),? )?\d\d?:\d\d ?(?:(?i:[ap]\.?m\.?)(?: {_ZONE})?|{_ZONE}) ?(?::|{_DASH} )"
     r"|新华社[一-龥]+\d+月\d+日电 ?(?:（记者[^）]+）)?"
     r"|\([가-힣]+=[가-힣]+\) (?:[가-힣]+ 기자 = )?)"
 )
-_DATELINE = rf"(?:{_DATELINE_WITH_AGENCY}|{_CAPITALS} *(?:--|[—–―]| [_-] )) *"
+_DATELINE = rf"(?:{_SURE_DATELINE}|{_CAPITALS} *(?:--|[—–―]| [_-] )) *"
 # RE2 cannot look ahead, so the first character of the text is matched too, and put back.
 _LEAD_IN = (
     rf"""^\x{{feff}}? *(?:{_DATELINE}([A-ZÀ-Þ一-龥가-힣\d$€£"“„«‘'`]|[a-z]+[A-Z])|(?:{BULLET})?([^ ]))"""
@@ -70,7 +73,7 @@ def blocks(texts: pa.Array, forced_starts: Ints) -> Blocks:
     in_article = (np.diff(document_edges) >= _ARTICLE_BYTES)[document]
     has_lead_in = matches(text, rf"^(?:\x{{feff}}| *(?:{_DATELINE}|{BULLET}))")
     is_sure = matches(
-        text, rf"^(?:\x{{feff}}| *(?:{_DATELINE_WITH_AGENCY}|{BULLET}))", among=has_lead_in & ~in_article
+        text, rf"^(?:\x{{feff}}| *(?:{_SURE_DATELINE}|{BULLET}))", among=has_lead_in & ~in_article
     )
     text = _without(text, is_sure | (has_lead_in & in_article), _LEAD_IN, r"\1\2")
     return Blocks(text, document, edges[:-1], end)

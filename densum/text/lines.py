@@ -20,7 +20,7 @@ from densum.arrays import (
 
 BULLET = r"(?:[-*+•·▪●–—]|#+) +"
 NUMBER = r"\d\d?[.)] +"
-_FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
+FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
 _CLOCK = r"\d\d?:\d\d"
 # "alice: ...", "[10:02] ...", or a line of just a name and a time.
 _TURN = (
@@ -53,7 +53,7 @@ class Lines:
     def carry_on(self) -> Bools:
         """Whether each line belongs to the same block as the one above it."""
         count, is_continued = self._count, np.roll(self._follows, -1)
-        is_finished, first_letters = matches(self.text, _FINISHED), pc.utf8_slice_codeunits(self.text, 0, 2)
+        is_finished, first_letters = matches(self.text, FINISHED), pc.utf8_slice_codeunits(self.text, 0, 2)
         runs_on, lines = is_continued & ~is_finished, count(np.ones(len(self.text), bool))
         is_wrapped = self._are_wrapped(runs_on, count(is_continued))
         # A wrap does not fall before a capital every time, as the lines of a note do.
@@ -67,7 +67,10 @@ class Lines:
         is_prose = (count(is_finished) > 0) & (is_wrapped | ~(has_turns | is_unpunctuated))
         starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(first_letters, 0, 1)))
         may_join = self._follows & is_prose[self.document] & ~(is_turn & has_turns[self.document])
-        joins: Bools = may_join & (is_wrapped[self.document] | starts_small)
+        # No wrap leaves half a line empty, as a signature's lines do.
+        width = from_arrow(pc.utf8_length(self.text))
+        is_full = 2 * width >= largest(self.document, width, self._documents).clip(max=72)[self.document]
+        joins: Bools = may_join & ((is_wrapped[self.document] & np.roll(is_full, 1)) | starts_small)
         return joins
 
     def _are_wrapped(self, runs_on: Bools, continued: Floats) -> Bools:

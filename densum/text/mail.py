@@ -1,7 +1,8 @@
-"""The parts of an email or a ticket that are not its message. In doubt, a line is kept."""
+"""The parts of an email or a ticket that may not be its message."""
 
 import re
 from collections.abc import Iterator
+from enum import IntEnum
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -9,105 +10,78 @@ import pyarrow as pa
 
 from densum.arrays import Ints, matches, to_arrow, to_bytes
 
+
+class Part(IntEnum):
+    MESSAGE = 0
+    ASIDE = 1  # A greeting, a legal notice, an exception's message.
+    SIGN_OFF = 2
+    HEADER = 3
+    QUOTED = 4
+    TRACE = 5
+
+
 _HELLO = (
     r"(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|hallo|hola|bonjour|guten tag|"
     r"sehr geehrter?|estimad[oa]s?|olá|ciao|merhaba|здравствуйте|добрый день|您好|你好)"
 )
-_CAPITALIZED = r"(?-i:[A-ZÀ-ÞА-Я])[^\s,!:.?]*"
-_ADDRESSEE = (
-    rf"(?:(?:mr|mrs|ms|dr|prof)\.|{_CAPITALIZED}|all|everyone|there|folks|guys|team|support|customer|service|"
-    r"help|desk|sir|madam|or|and|und|señora?|à tous|a todos)"
-)
+_NAME = r"(?-i:[A-ZÀ-ÞА-Я])[^\s,!:.?]*"
+_ADDRESSEE = rf"(?:(?:mr|mrs|ms|dr|prof)\.|{_NAME}|all|everyone|there|folks|team|support|or|and|und)"
 _FAREWELL = (
-    r"(?:(?:with )?(?:best|kind|warm|warmest|thanks (?:and|&)) )?(?:regards|wishes)|all the best|"
-    r"(?:yours )?(?:sincerely|faithfully)|yours truly|(?:mit freundlichen|viele|beste) grü(?:ß|ss)en?|"
-    r"(?:bien )?cordialement|(?:un )?saludos?(?: cordial(?:es)?)?|atentamente|atenciosamente|cordiali saluti|"
-    r"met vriendelijke groet(?:en)?|с уважением|saygılarımla|此致|祝好|よろしくお願い(?:いた)?します"
+    r"(?:(?:\w+ ){0,2}(?:regards|wishes|sincerely|grü(?:ß|ss)en?|cordialement|saludos?)|(?:all the )?best|"
+    r"(?:many )?thank(?:s| you)(?: again| in advance| a lot| very much)?|cheers|gracias|merci|danke|--)"
 )
-_THANKS = (
-    r"(?:many )?thanks(?: again| in advance| a lot)?|thank you(?: very much)?|thx|best|cheers|"
-    r"(?:muchas )?gracias|merci|danke|спасибо|teşekkürler|谢谢"
+_END = r" ?[,!:.，。！]? *$"
+_LEGAL = r"(?:confidentiality notice|disclaimer:|this (?:e-?mail|message|communication))"
+_FRAME = (
+    r"traceback \(most recent call last\):|at (?:async |new )?[\w$<>/]*\.[\w$.<>/]+ ?\([^()\n]*\)|"
+    r'at (?:[^\n(]{1,100}\()?\S*[a-z]:\d+:\d+\)?|file "[^"\n]*", line \d+.*(?:\n    .*)?|\.\.\. \d+ more'
 )
-_SIGN_OFF_END = r"[,.!，。！]? *"
-_NAME = rf"{_CAPITALIZED}\.?(?: {_CAPITALIZED}\.?){{0,3}}"
-# Not prose, a list item, a postscript or a label, unless it labels a number or an address.
-_NOT_SIGNATURE = (
-    r" *(?:[-*•]|p\.?s\b)|.*(?-i:(?: [a-zà-ÿа-я]+\b){3})|.*[:：](?! ?(?:[+(]?\d[\d ()-]{6}|\S*[@/.]\w))"
+_EXCEPTION = r"(?:exception in thread \S+ |caused by: )?[\w.]+(?-i:Exception|Error)"
+_LABEL = r"[^\s:：]{1,20}(?: [^\s:：]{1,10})? ?(?:: |：)"
+# What no list of facts holds, but a mail's header does in any language: an address, or a year and a time.
+_STAMP = r"(?:\w@\w|(?:19|20)\d\d\D{1,8}\d\d?:\d\d)"
+_FIELD = (
+    rf"{_LABEL} *(?:(?:re|aw|fwd?|wg): .*|.{{0,60}}\d\d?:\d\d[\w :+()-]{{0,15}}|"
+    rf"(?:(?:{_NAME}|[\d<\"(][^\s,]*+|[^\s@]++@\S++)[ ,;.]*+)++) *$"
 )
-_SHORT_LINE = r"(?:.{0,70}(?:[^.?!。\s]|\b(?:inc|ltd|co|corp|llc|jr|\w)\.)|\S{1,12}) *$"
-_SIGNATURE_LINE = rf"\n{{1,2}}(?={_SHORT_LINE})(?!{_NOT_SIGNATURE}).*"
-_LEGAL = r"confidentiality notice|disclaimer:|this (?:e-?mail|message|communication)"
-_LEGAL_PROOF = r"(?:intended (?:only|solely|recipient|for the (?:\w+ )?use)|confidential \S+ privileged)"
-_TRACE = (
-    r"traceback \(most recent call last\):(?:\n +.*)*(?:\n\S+(?:error|exception)\b.*)?|"
-    r"(?:exception in thread \S+ |caused by: )?(?:\w+\.)+\w*(?:exception|error)(?::.*)?|"
-    r"at (?:async |new )?[\w$.<>/]+ ?\(.*\)|at (?:[^\n(]{1,100}\()?\S*[a-z]:\d+:\d+\)?|"
-    r'file ".*", line \d+.*|\.\.\. \d+ more'
-)
-_QUOTED = r"on .{5,200}(?:\n.{0,80})?wrote:|>(?![\d=]).*"
-_FROM, _SENT = "(?:from|von|de) ?: ", "(?:sent|date|gesendet|enviado(?: el)?|envoyé) ?: "
-_HEADER = (
-    rf"(?:{_FROM}|{_SENT}|(?:subject|to|b?cc|reply-to|message-id|mime-version|content-type|an|betreff): ).*"
-)
-_FROM_A_PHONE = r"sent from my |get outlook for "
-_DIVIDER = r"-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:"
 
 # A cheap test in RE2 that spares ordinary documents the patterns below.
 _LOOKS_LIKE_MAIL = (
-    rf"(?im)^ *(?:>|{_HELLO}(?:[ ,!:.，！]|$)|(?:{_FAREWELL}|{_THANKS})(?:{_SIGN_OFF_END}$|, )|"
-    rf"-- *$|{_FROM_A_PHONE}|{_DIVIDER}|{_FROM}|subject: |"
-    rf"traceback \(|at [\w$.<>]+ ?\(|at \S+:\d+:\d|{_LEGAL})"
+    rf"(?im)^ *(?:>|{_HELLO}(?:[ ,!:.，！]|$)|{_FAREWELL}(?:{_END}|, )|sent from my |get outlook |{_LEGAL}|"
+    rf"traceback \(|at \S+(?: ?\(|:\d+:\d)|---+ ?\w)|(?:: |：).*{_STAMP}"
 )
-
-_NOISE = re.compile(
-    rf"""(?im)^ *{_HELLO}(?:,? {_ADDRESSEE}){{0,4}}(?: ?[,!:.，！]? *$| ?[,!:](?= (?-i:[A-Z])))"""
-    rf"""|^ *{_HELLO}(?: \w+){{1,2}}, *$"""
-    rf"""|^ *(?:{_FAREWELL}|--)(?:, {_NAME})?{_SIGN_OFF_END}$(?:{_SIGNATURE_LINE}){{0,8}}"""
-    # People also say thanks in mid-message, so here a signature must start with a name.
-    rf"""|^ *(?:{_THANKS})(?:(?:, |{_SIGN_OFF_END}\n{{1,2}} *){_NAME} *$(?:{_SIGNATURE_LINE}){{0,7}}"""
-    rf"""|{_SIGN_OFF_END}$)"""
-    rf"""|^ *(?:{_LEGAL})(?=(?s:.{{0,300}}?){_LEGAL_PROOF})(?:\n?.)*"""
-    rf"""|^ *(?:{_QUOTED}|{_HEADER}|{_DIVIDER}|{_TRACE}|(?:{_FROM_A_PHONE}).{{1,40}}) *$"""
+_PARTS = re.compile(
+    rf"(?im)^ *(?:(?P<TRACE>(?:{_FRAME}) *$)"
+    rf"|(?P<SIGN_OFF>{_FAREWELL}(?:,(?: {_NAME}){{1,3}})?{_END})"
+    rf"|(?P<ASIDE>{_HELLO}(?:,? {_ADDRESSEE}){{0,4}}(?:{_END}| ?[,!:](?= (?-i:[A-Z])))"
+    rf"|{_HELLO}(?: \w+){{1,3}}, *$"
+    rf"|{_LEGAL}(?=(?s:.{{0,300}}?)(?:intended (?:only|solely|recipient|for the)|confidential))(?:\n?.)*"
+    rf"|(?:sent from my|get outlook for) .{{1,30}}$|{_EXCEPTION}(?::.*)? *$|---+ ?\w[\w ]{{1,40}}--+ *$"
+    r"|(?=.*[\d@]).{5,200}: *$(?=\s*+>))"  # Who wrote the quotation under it.
+    r"|(?P<QUOTED>>(?! ?[\d=]).*(?:\n *>.*)*)"
+    rf"|(?P<HEADER>{_LABEL}.*(?:\n *{_LABEL}.*)+))"
 )
-_ANOTHER_MESSAGE = re.compile(
-    rf"(?im)^ *(?:(?:{_DIVIDER}) *$|{_FROM}(?=.*@|.*\n.*\n{_HEADER}).*\n{_SENT}.*)(?:\n{{1,2}}{_HEADER})*"
-)
-_REPLY = re.compile(r"(?im)^subject: re:")
-_FORWARDED = re.compile(r"(?im)forwarded message|^subject: fwd?:")
-_POINTS_DOWN = re.compile(r"(?i)\b(?:below|fyi|forward(?:ing|ed))\b")
+_HEADER_LINE = re.compile(rf"(?im)^ *{_FIELD}")
 
 
-def noise_edges(texts: pa.Array) -> Ints:
-    """The start and end of each greeting, header, signature, quoted reply and stack trace.
-
-    They count bytes in all the texts, end to end.
-    """
+def parts(texts: pa.Array) -> tuple[Ints, Ints]:
+    """Where each part starts, in bytes of all the texts end to end, and which `Part` it is."""
     is_mail = matches(texts, _LOOKS_LIKE_MAIL)
-    edges = []
-    for start, text in zip(
-        to_bytes(texts)[1][:-1][is_mail].tolist(), texts.filter(to_arrow(is_mail)).to_pylist(), strict=True
-    ):
-        sizes = (len(text[a:b].encode()) for a, b in pairwise([0, *_edges(text)]))
-        edges += list(accumulate(sizes, initial=start))[1:]
-    return np.array(edges, np.int64)
+    starts, kinds = [0], [Part.MESSAGE]
+    mails = texts.filter(to_arrow(is_mail)).to_pylist()
+    for offset, text in zip(to_bytes(texts)[1][:-1][is_mail].tolist(), mails, strict=True):
+        found = list(_spans(text))
+        sizes = (len(text[a:b].encode()) for a, b in pairwise([0, *(at for _, span in found for at in span)]))
+        starts += list(accumulate(sizes, initial=offset))[1:]
+        kinds += [kind for part, _ in found for kind in (part, Part.MESSAGE)]
+    return np.array(starts), np.array(kinds)
 
 
-def _edges(text: str) -> Iterator[int]:
-    history = _start_of_history(text)
-    for found in _NOISE.finditer(text, 0, history):
-        yield from found.span()
-    yield from (history, len(text))
-
-
-def _start_of_history(text: str) -> int:
-    """Where the mail that a reply quotes begins. A mail that is only passed on is the message itself."""
-    start, is_oldest_first = 0, False
-    for header in _ANOTHER_MESSAGE.finditer(text):
-        own, is_reply = _NOISE.sub("", text[start : header.start()]).strip(), _REPLY.search(header[0])
-        if not own and not start:  # The document's own header. If it is no reply, the replies came later.
-            is_oldest_first = not is_reply and bool(_REPLY.search(text, header.end()))
-        passes_on = not own or _FORWARDED.search(header[0]) or (len(own) < 100 and _POINTS_DOWN.search(own))
-        if not passes_on and not (is_oldest_first and is_reply):
-            return header.start()
-        start = header.end()
-    return len(text)
+def _spans(text: str) -> Iterator[tuple[Part, tuple[int, int]]]:
+    for found in _PARTS.finditer(text):
+        part = Part[str(found.lastgroup)]
+        if part is Part.HEADER:  # A subject, or a form's answer, is part of the message.
+            lines = _HEADER_LINE.finditer(text, *found.span()) if re.search(_STAMP, found[0]) else ()
+            yield from ((part, line.span()) for line in lines)
+        elif part is not Part.QUOTED or found[0].strip() != text.strip():
+            yield part, found.span()

@@ -1,16 +1,50 @@
-"""Sentences that would vote without saying anything new: copied articles and boilerplate."""
+"""Noise. What structure proves to be noise is deleted; what is only suspected stays, and ranks lower."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Array, Bools, Ints, largest, number_pairs, total
-from densum.text.sentences import plain_spaces
+from densum.arrays import Array, Bools, Ints, largest, matches, number_pairs, opens_group, size, total
+from densum.text import signatures
+from densum.text.lexicon import Tokens
+from densum.text.mail import Part
+from densum.text.sentences import Sentences, plain_spaces
 from densum.text.words import Words
 
 # Shorter documents keep their votes even when identical: many people can have one complaint.
 LONG_DOCUMENT_WORDS = 80
 _COPIED_SHARE = 0.7
+
+
+class Noise(NamedTuple):
+    is_proved: Bools
+    is_suspect: Bools
+    is_barred: Bools
+
+
+def find(sentences: Sentences, words: Tokens, keys: Array, length: Ints, set_of_document: Ints) -> Noise:
+    document, part = sentences.document, sentences.part
+    is_contact, signs = signatures.find(sentences, words, length)
+    wording = number_pairs(set_of_document[document], keys)[0]
+    is_copied, is_form = _copies(sentences, wording, length, set_of_document)
+    is_proved = is_copied | (part == Part.TRACE)
+    if part.any():
+        # A quotation, or an older mail under its header, says nothing new if its source is in the set.
+        last_header = np.maximum.accumulate(
+            np.where((part == Part.HEADER) & ~_is_top(sentences), document, -1)
+        )
+        is_second_hand = (part == Part.QUOTED) | (last_header == document)
+        is_proved |= is_second_hand & (total(wording, ~is_second_hand & ~is_proved, len(part)) > 0)[wording]
+    return Noise(is_proved, is_contact | signs | is_form | (part != Part.MESSAGE), is_contact)
+
+
+def _is_top(sentences: Sentences) -> Bools:
+    """Whether each sentence is in the first run of one part in its document."""
+    first = opens_group(sentences.document)
+    run = np.cumsum(first | opens_group(sentences.part))
+    is_top: Bools = run == np.maximum.accumulate(run * first)
+    return is_top
 
 
 def sentence_keys(words: Words) -> Array:
@@ -34,17 +68,25 @@ def _listed_keys(boilerplate: tuple[str, ...]) -> Array:
     return sentence_keys(Words.of(plain_spaces(boilerplate)))
 
 
-def is_copied(keys: Array, lengths: Ints, document_of_sentence: Ints, set_of_document: Ints) -> Bools:
-    """The sentences that a long document takes from earlier ones, if they make up most of it.
+def _copies(sentences: Sentences, wording: Ints, length: Ints, set_of_document: Ints) -> tuple[Bools, Bools]:
+    """What a long document takes from earlier ones, if that is most of it; and the lines of a form.
 
-    What the copy adds, such as an update, stays.
+    What a copy adds stays. So does a short answer on a form that most documents share, however many give it.
     """
-    documents = len(set_of_document)
-    words_in_document = total(document_of_sentence, lengths, documents)
-    wording, first_use = number_pairs(set_of_document[document_of_sentence], keys)
-    is_long = (words_in_document >= LONG_DOCUMENT_WORDS)[document_of_sentence]
-    earliest = -largest(wording[is_long], -document_of_sentence[is_long], len(first_use), -documents)
-    seen = is_long & (earliest[wording] < document_of_sentence)
-    is_copy = total(document_of_sentence, lengths * seen, documents) >= _COPIED_SHARE * words_in_document
-    copied: Bools = seen & is_copy[document_of_sentence]
-    return copied
+    document, documents, count = sentences.document, len(set_of_document), len(wording)
+    owner, once = set_of_document[document], number_pairs(document, wording)[1]
+    holders = size(wording[once], count)[wording]
+    is_shared = (holders == largest(owner, holders, documents)[owner]) & (holders >= 3)
+    is_shared &= 2 * holders > size(set_of_document, documents)[owner]
+
+    def words(counted: Bools | bool) -> Array:
+        return total(document, length * counted, documents)[document]
+
+    is_long = words(True) >= LONG_DOCUMENT_WORDS
+    earliest = -largest(wording[is_long], -document[is_long], count, -documents)
+    seen = is_long & (earliest[wording] < document)
+    is_answer = ~is_shared & (words(~is_shared) < np.minimum(words(is_shared), LONG_DOCUMENT_WORDS))
+    is_copied = seen & (words(seen) >= _COPIED_SHARE * words(True)) & ~is_answer
+    # Versions of one article share as much as forms do, but only a form asks for what differs.
+    asks = matches(sentences.text, "[:?：？]$", is_shared & np.roll(~is_shared & ~opens_group(document), -1))
+    return is_copied, is_shared & (total(owner, asks, documents)[owner] > holders / 2)

@@ -19,7 +19,6 @@ from densum.arrays import (
     from_bytes,
     matches,
     merged,
-    size,
     to_arrow,
     to_bytes,
 )
@@ -41,8 +40,23 @@ _FALSE_END = (
 _FALSE_BEFORE = {
     r"[ap]\.m\. +": r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()",
     r" \d\d?\. +": r"^[a-zß-žа-я]",
+    r"\b(?i:ch|chap|sec|sect|art|para|pp|vols?|figs?|tab|ver|ext|nr|abs|kap|tel|fax)\. +": r"^[+(]?\d",
     r"[」』] *": r"^(?:と|って|など)",
 }
+# After an article, a German number with a full stop is an ordinal.
+_GERMAN_ORDINAL = (
+    r"(?i)\b(?:[aiz]u?m|zur|beim|vom|ins|de[mnrs]|die|das|(?:[ms]?ein|ihr|unser)e[mnrs]?) \d{1,3}\. +$"
+)
+_EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u200d\ufe0f"
+_TRAILER = rf"(?:\[(?:\^[\w-]+|\d+|[a-z]|citation needed)\]|[¹²³⁰⁴-⁹]| ?[{_EMOJI}]| ?[:;]-?[()])"
+# What misleads sentencex. It never splits inside brackets or a quotation, and takes smileys, inch marks and
+# apostrophes for those. And it gives a note or an emoji after a full stop to the next sentence.
+_MAY_MISLEAD = rf"""[.!?。！？]{_TRAILER}|[:;]-?[()]|\d"|(?:^|[ (])['‘]"""
+_MISLEADING = re.compile(
+    rf"""(?<=[.!?。！？])({_TRAILER}++)(?!\w*[a-z(])|(?<=[:;])-?[()]"""
+    r"""|(?<![^ (])['‘](?:\w(?:[^'’]|['’](?=\w)){0,400}+(?<=\w)['’]|(?=\d))"""
+)
+_STARS = str.maketrans({mark: "*" * len(mark.encode()) for mark in "'‘’()"})
 
 
 @dataclass(frozen=True)
@@ -53,21 +67,25 @@ class Sentences:
     document: Ints
     start: Ints
     end: Ints
-    is_mail_noise: Bools
+    part: Ints  # Of a mail.
 
     @classmethod
     def of(cls, texts: Sequence[str], languages: Sequence[str], *, find_mail: bool) -> Self:
         """Split texts, none of which may be empty."""
         spaced = plain_spaces(texts)
-        noise_edges = mail.noise_edges(spaced) if find_mail else np.zeros(0, np.int64)
-        blocks = layout.blocks(spaced, noise_edges)
+        part_starts, parts = mail.parts(spaced) if find_mail else np.zeros((2, 1), np.int64)
+        blocks = layout.blocks(spaced, part_starts)
         language_of_block = map(languages.__getitem__, blocks.document.tolist())
-        split = map(_split, language_of_block, _without_false_brackets(blocks.text).to_pylist())
+        split = map(_split, language_of_block, _masked(blocks.text))
         pieces = pa.array(chain.from_iterable(split), pa.string())
 
         # The pieces, end to end, are the blocks, so a sentence is a range of their bytes.
         (data, block_edges), piece_edges = to_bytes(blocks.text), to_bytes(pieces)[1]
-        edges = merged(piece_edges[1:][~_runs_on(pieces)], block_edges)
+        runs_on = _runs_on(pieces)
+        if "de" in languages:
+            document = blocks.document[np.searchsorted(block_edges, piece_edges[1:]) - 1]
+            runs_on |= matches(pieces, _GERMAN_ORDINAL, (np.array(languages) == "de")[document])
+        edges = merged(piece_edges[1:][~runs_on], block_edges)
         block = np.searchsorted(block_edges, edges[:-1], "right") - 1
         untrimmed = from_bytes(data, edges)
         block_end = bounds(from_arrow(pc.utf8_length(blocks.text)))[1:]
@@ -78,11 +96,9 @@ class Sentences:
         end = start + from_arrow(pc.utf8_length(text))
 
         kept = end > start
-        is_noise = np.searchsorted(noise_edges, blocks.start_byte, "right") % 2 == 1
+        part = parts[np.searchsorted(part_starts, blocks.start_byte, "right") - 1]
         block = block[kept]
-        return cls(
-            text.filter(to_arrow(kept)), blocks.document[block], start[kept], end[kept], is_noise[block]
-        )
+        return cls(text.filter(to_arrow(kept)), blocks.document[block], start[kept], end[kept], part[block])
 
 
 def plain_spaces(texts: Sequence[str]) -> pa.Array:
@@ -120,22 +136,19 @@ def _split_long(language: str, block: str) -> list[str]:
     return pieces + _split(language, block[done:])
 
 
-def _without_false_brackets(blocks: pa.Array) -> pa.Array:
-    """sentencex never splits inside brackets or a quotation, and takes smileys and inch marks for those."""
-    data, edges = to_bytes(blocks)
-    brackets, quotes = np.flatnonzero(data | 1 == ord(")")), np.flatnonzero(data == ord('"'))
+def _masked(blocks: pa.Array) -> list[str]:
+    """The blocks, of as many bytes as before, without what would mislead sentencex."""
+    masked: list[str] = blocks.to_pylist()
+    for number in np.flatnonzero(matches(blocks, _MAY_MISLEAD)).tolist():
+        block = masked[number]
+        if '"' in block and not re.search(r'(?<!\d)"', block):
+            block = block.replace('"', "*")
+        masked[number] = _MISLEADING.sub(_mask, block)
+    return masked
 
-    def before(places: Ints) -> Ints:
-        return np.maximum(places - 1, edges[np.searchsorted(edges, places, "right") - 1])
 
-    eyes = before(brackets)
-    eyes = data[np.where(data[eyes] == ord("-"), before(eyes), eyes)]
-    block = np.searchsorted(edges, quotes, "right")
-    is_quoting = size(block[~np.isin(data[before(quotes)], list(b"0123456789"))], len(edges) + 1) > 0
-    masked = data.copy()
-    masked[brackets[(eyes == ord(":")) | (eyes == ord(";"))]] = ord("*")
-    masked[quotes[~is_quoting[block]]] = ord("*")
-    return from_bytes(masked, edges)
+def _mask(found: re.Match[str]) -> str:
+    return " " * len(found[1].encode()) if found[1] else found[0].translate(_STARS)
 
 
 def _runs_on(pieces: pa.Array) -> Bools:
@@ -143,6 +156,6 @@ def _runs_on(pieces: pa.Array) -> Bools:
     runs_on = matches(pieces, _FALSE_END)
     doubtful = np.flatnonzero(matches(pieces, f"(?:{'|'.join(_FALSE_BEFORE)})$")[:-1])
     these, following = pieces.take(doubtful), pieces.take(doubtful + 1)
-    for end, start in _FALSE_BEFORE.items():
+    for end, start in _FALSE_BEFORE.items() if len(doubtful) else ():
         runs_on[doubtful] |= matches(these, f"{end}$") & matches(following, start)
     return runs_on

@@ -49,9 +49,3 @@ MEANINGFUL = _by_language("""
     сила советский стол страна улица человек,
     zh 好 大 小 人
 """)
-
-# Letters that few languages use. They settle a text too short to hold many stop words.
-OWN_LETTERS = _by_language("""
-    tr ğ ı ş, pl ł ą ę ź ż ś ń, cs ř ě ů, pt ã õ, es ñ, hu ő ű, ro ș ț ă, vi ư ơ đ ạ ế ệ, uk і ї є ґ, ru ы э,
-    sr ђ ћ џ љ њ ј, ar ة ى ي ك إ أ, fa ی ک, ur ی ک ے ں ٹ ڈ ڑ
-""")

@@ -4,7 +4,11 @@ import pytest
 
 import densum
 from benchmarks.corpora import read_sets
+from densum.documents import DocumentSet
+from densum.settings import Settings
 from densum.text import languages
+from densum.text.batch import Batch
+from densum.text.lexicon import Kind
 from densum.text.stemming import snowball_name
 
 # "The river has flooded the town and the schools are closed", more or less.
@@ -55,6 +59,14 @@ def test_each_set_of_a_batch_gets_its_own_language():
 )
 def test_text_with_little_to_go_on_is_english(text):
     assert densum.summarize(text).language == "en"
+
+
+def test_each_document_of_a_mixed_set_is_read_in_its_own_language():
+    texts = [SENTENCES["en"], SENTENCES["de"], SENTENCES["es"], SENTENCES["en"]]
+    batch = Batch.of([DocumentSet("set", list(map(densum.Document, texts)))], Settings())
+    assert batch.language_of_document == ["en", "de", "es", "en"]
+    assert batch.count_words(Kind.STOP).min() >= 5
+    assert densum.summarize(texts, query="die geschlossenen Schulen", sentences=1).text == SENTENCES["de"]
 
 
 def test_at_least_25_languages_have_stop_words_and_stems():
@@ -111,6 +123,9 @@ def test_auto_equals_naming_the_language(corpora, language):
     ("language", "text"),
     [
         ("ko", "iPhone 15 Pro Max 배터리 최고 USB to HDMI 케이블"),
+        ("de", "Super Qualität, schnelle Lieferung."),
+        ("it", "Ottimo prodotto, spedizione veloce."),
+        ("fr", "La rivière\x1b a inondé\x85 la ville.\ufffe"),
         ("uk", "Річка затопила місто. Школи закрито."),
         ("tr", "Kargo yavaş, ürün kırık geldi."),
         ("en", "Erdoğan visited Łódź."),

@@ -1,6 +1,9 @@
 import pytest
 
 import densum
+from densum.documents import DocumentSet
+from densum.settings import Settings
+from densum.text.batch import Batch
 
 TICKET = """Hi support team,
 
@@ -30,37 +33,61 @@ HEADER = (
 )
 
 
+def batch_of(*texts):
+    documents = [densum.Document(text, str(number)) for number, text in enumerate(texts)]
+    return Batch.of([DocumentSet("set", documents)], Settings())
+
+
 def kept(text):
-    """Beside another document, since a set of nothing but noise keeps all of it."""
-    ranking = densum.summarize([densum.Document(text, "mail"), "Owls hunt at night."]).ranking
-    return [one.text for one in ranking if one.doc_id == "mail"]
+    """What is neither deleted nor suspected, beside another document."""
+    batch = batch_of(text, "Owls hunt at night.")
+    return batch.clean_text.filter(~batch.is_suspect).to_pylist()[:-1]
 
 
 def test_a_ticket_is_read_for_its_message():
-    assert [one.text for one in densum.summarize(TICKET).ranking] == [
+    assert kept(TICKET) == [
         "The invoice export has failed every night since the upgrade.",
         "Our finance team cannot close the month.",
     ]
 
 
 def test_prose_after_a_thank_you_is_kept():
-    summary = densum.summarize(
-        "Hi, The export failed again.\nThanks.\nThe import has now failed too, with the same message."
-    )
-    assert [one.text for one in summary.ranking] == [
-        "The export failed again.",
-        "The import has now failed too, with the same message.",
-    ]
+    found = kept("Hi, The export failed again.\nThanks.\nThe import has now failed too.")
+    assert found == ["The export failed again.", "The import has now failed too."]
+
+
+def test_a_quotation_is_deleted_only_if_its_source_is_in_the_set():
+    reply = f"{OWN}\n\n> {OLDER}\n> We saw no fault."
+    assert batch_of(OLDER, reply).clean_text.to_pylist() == [OLDER, OWN, "> We saw no fault."]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("sign_off", ["Thanks for your help,", "Rgds,", "Pozdrawiam", "Regards,", ""])
+@pytest.mark.parametrize(
+    "contact",
+    [
+        "+44 20 7946 0000",
+        "jo@example.com",
+        "Tel. 030 1234567",
+        "Hauptstraße 5, 10115 Berlin",
+        "电话：010-12345678",
+    ],
+)
+def test_a_signature_needs_no_known_sign_off(sign_off, contact, line_end):
+    text = f"{OWN}\n\n{sign_off}\nJo Lee\nHead of accounts\n{contact}".replace("\n", line_end)
+    assert kept(text) == [OWN]
+    assert batch_of(text).is_barred[-1]
 
 
 @pytest.mark.parametrize(
     "text",
     [
         HEADER + OWN,
-        f"{HEADER}{OWN}\n\n{HEADER}{OLDER}",
-        f"{OWN}\n\n-----Original Message-----\n{HEADER}{OLDER}",
+        f"{OWN}\n\n-----Original Message-----\n{HEADER}",
+        f"{OWN}\n\nAm 3. Juni 2024 um 09:12 schrieb Jo Lee:\n> {OLDER}",
+        f"Od: Jo Lee\nWysłano: poniedziałek, 3 czerwca 2024 09:12\nDo: Ann Bell\n\n{OWN}",
         f"Hi,\n\n---------- Forwarded message ----------\n{HEADER}{OWN}",
-        f"Sehr geehrte Damen und Herren,\n{OWN}\n\nVon: desk@example.com\nGesendet: Montag\n\n{OLDER}",
+        f"Sehr geehrte Damen und Herren,\n{OWN}\n\nVon: desk@example.com\nGesendet: Montag",
         f"{OWN}\nRegards,\nJo\nTel: +44 20 7946 0000\nWeb: https://example.com\n\nGet Outlook for iOS",
         f"Hi john,\n{OWN}\n\nThanks, Jo",
         f"Dear Mr. Lee,\n{OWN}\nAll the best,\nJo\nHead of accounts, Example Holdings Inc.",
@@ -77,6 +104,18 @@ def test_only_the_message_is_kept(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        (
+            "Terrible trip.\n\nFrom: London\nDate: 3 May\nTo: Paris\n\nThe flight was late.",
+            "The flight was late.",
+        ),
+        ("Terrible trip.\n\nFrom: London\nDate: 3 May\nTo: Paris", "To: Paris"),
+        (f"{HEADER}{OWN}\n\n{HEADER}The root cause is a full disk.", "The root cause is a full disk."),
+        ("Subject: Cannot log in\n\nPlease help.", "Subject: Cannot log in"),
+        ("From: jo@example.com\nSubject: Cannot log in\n\nPlease help.", "Subject: Cannot log in"),
+        ("> Best kettle that I have owned.", "> Best kettle that I have owned."),
+        ("It broke.\n--\nreplaced the fuse", "replaced the fuse"),
+        ("Mail to jo@example.com bounces.", "Mail to jo@example.com bounces."),
+        ("ring me on +44 20 7946 0000 when it is back", "ring me on +44 20 7946 0000 when it is back"),
         ("Hi, Outlook crashes.", "Outlook crashes."),
         ("Hello, printer is broken", "Hello, printer is broken"),
         ("Hello Kitty lamp broke", "Hello Kitty lamp broke"),

@@ -2,8 +2,11 @@ import pytest
 
 import densum
 from densum import Document
+from densum.documents import DocumentSet
 from densum.methods.registry import METHODS, Query
+from densum.settings import Settings
 from densum.text import boilerplate
+from densum.text.batch import Batch
 from tests.sample import SETS
 
 STORIES = {name: documents for name, documents in SETS.items() if name != "kettle-reviews"}
@@ -46,6 +49,24 @@ def test_the_commonest_complaint_leads():
     assert densum.summarize([*SETS["kettle-reviews"], *[COMPLAINT] * 6]).sentences[0].text == COMPLAINT
 
 
+@pytest.mark.parametrize("prompt", ["Describe the problem:", "The problem follows."])
+def test_a_shared_form_does_not_cost_its_documents_their_votes(prompt):
+    form = " ".join(
+        f"Desk {name} answers requests of that kind within two working days." for name in "ABCDEFGH"
+    )
+    answers = ["Login is broken."] * 20 + ["The logo looks blurred."]
+    summary = densum.summarize([f"{form}\n\n{prompt}\n\n{answer}" for answer in answers], sentences=1)
+    assert summary.text == "Login is broken."
+
+
+def test_versions_of_an_article_are_no_form():
+    story = SETS["harbour-storm"][0].text
+    versions = [Document(f"{story}\n\nRead more in the {name}.") for name in ("Post", "Sun", "Echo")]
+    batch = Batch.of([DocumentSet("storm", versions)], Settings())
+    assert len(batch) == len(densum.summarize(story).ranking) + 3
+    assert not batch.is_suspect.any()
+
+
 def test_a_set_of_nothing_but_noise_gets_a_summary():
     assert "queue is closed" in densum.summarize("> The export queue is closed.").text
 
@@ -78,8 +99,30 @@ class TestBoilerplate:
         }
         assert learn(sets) == ()
 
+    @pytest.mark.parametrize("gap", [" ", "\n\n"])
+    @pytest.mark.parametrize("verdict", ["I would not recommend this product.", COMPLAINT])
+    def test_a_verdict_that_ends_most_reviews_is_not(self, verdict, gap):
+        def reviews(own):
+            sentences = densum.summarize(own).ranking
+            texts = [" ".join(one.text for one in sentences[start::5][:4]) for start in range(5)]
+            return [texts[0], *(text + gap + verdict for text in texts[1:])]
+
+        assert learn({name: reviews(own) for name, own in STORIES.items()}) == ()
+
+    def test_a_notice_in_the_middle_of_pages_is_learned_and_a_contact_line_is_not(self):
+        notice = "Embedded posts may be removed by their authors at any time and without any warning."
+        sets = {
+            name: [f"{own[0].text} {notice} {own[1].text}\n\nJo Lee\n\n+44 20 7946 0000", own[2].text]
+            for name, own in STORIES.items()
+        }
+        assert learn(sets) == (notice,)
+
     def test_a_list_keeps_its_sentences_out(self, tmp_path):
         (listed := tmp_path / "boilerplate.txt").write_text(NEWSLETTER.upper() + "\n")
         documents = [f"Owls hunt at night. {NEWSLETTER}", f"Bees hum by day. {NEWSLETTER}"]
         assert NEWSLETTER in densum.summarize(documents, method="lexrank").text
         assert NEWSLETTER not in densum.summarize(documents, method="lexrank", boilerplate=listed).text
+        assert (
+            NEWSLETTER
+            in densum.summarize(documents, method="lexrank", boilerplate=listed, keep_noise=True).text
+        )

@@ -51,6 +51,20 @@ HEADING = "Council approves a new bridge after a long night of debate"
         ("It was Ms. Lee who rang at 9 a.m. Tuesday.", ["It was Ms. Lee who rang at 9 a.m. Tuesday."]),
         ("OSLO, Norway (AP) -- The port closed on Monday.", ["The port closed on Monday."]),
         ("Port shuts\n\nMALMÖ — " + "The port closed. " * 30, ["Port shuts", *["The port closed."] * 30]),
+        ("10:45 AM PT: The road is shut.", ["The road is shut."]),
+        ("Washington _ The vote failed.", ["The vote failed."]),
+        (
+            "See ch. 2 for the route. It is bad. 2 died.",
+            ["See ch. 2 for the route.", "It is bad.", "2 died."],
+        ),
+        (
+            "It ended in the '70s. Few went. The miners' hall shut.",
+            ["It ended in the '70s.", "Few went.", "The miners' hall shut."],
+        ),
+        ("Give ‘em time. The miners’ hall shut.", ["Give ‘em time.", "The miners’ hall shut."]),
+        ("He met 'Dr. No' there. 'Go. Now.'", ["He met 'Dr. No' there.", "'Go. Now.'"]),
+        ("Love it! 🙂 It is light. Good. :) Fine.", ["Love it! 🙂", "It is light.", "Good. :)", "Fine."]),
+        ("It is old.[^n] It leaks.¹ It went.[2][3]", ["It is old.[^n]", "It leaks.¹", "It went.[2][3]"]),
         ("DO NOT BUY - It leaks.", ["DO NOT BUY - It leaks."]),
         ("The fund (IMF) - a lender - agreed.", ["The fund (IMF) - a lender - agreed."]),
         ("Purchase Order (PO): The form is late.", ["Purchase Order (PO): The form is late."]),
@@ -74,6 +88,7 @@ def test_english(text, expected, line_end):
     [
         ("de", ["»Wir bleiben.«", "Es kamen ca. 40 Gäste."], " "),
         ("de", ["3. Oktober ist ein Feiertag."], ""),
+        ("de", ["Sie kam am 70. Jahrestag zurück.", "Er wurde 70.", "Dann ging er."], " "),
         ("zh", ["河水上涨。", "河水淹没道路。", "学校停课。"], ""),
         ("fr", ["Le maire a reçu M. Dupont lundi.", "Il pleuvait."], " "),
         ("ja", ["首相は「対応する。」と述べた。", "会議は終わった。"], ""),
