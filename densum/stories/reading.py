@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from densum.arrays import Floats, Ints, bounds, from_bytes, merged, place_in_group, size, to_bytes
 from densum.formats.dates import timestamps
-from densum.formats.markup import strip_html
+from densum.formats.markup import plain_text
 from densum.settings import Settings
 from densum.stories.exchange import Message, as_lists, kind
 from densum.text import detection
@@ -36,7 +36,7 @@ def openings(records: Iterable[Sequence[Any]], settings: Settings) -> Iterator[M
     characters = 0
     for row, title, written, data in records:
         try:
-            text = strip_html(data.decode()).strip()
+            text = plain_text(data.decode()).strip()
         except Exception:  # The stages will meet the same fault, and report it.
             continue
         if text:

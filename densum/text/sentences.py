@@ -148,7 +148,15 @@ def _masked(blocks: pa.Array) -> list[str]:
 
 
 def _mask(found: re.Match[str]) -> str:
-    return " " * len(found[1].encode()) if found[1] else found[0].translate(_STARS)
+    """A space joins the sentence before it, and a star the word after it, which may be an abbreviation."""
+    if found[1]:
+        return " " * len(found[1].encode())
+    opens = found.start() < 2 or found.string[found.start() - 2] in ".!?"
+    return (
+        found[0].translate(_STARS)
+        if opens
+        else " " * len(found[0][0].encode()) + found[0][1:].translate(_STARS)
+    )
 
 
 def _runs_on(pieces: pa.Array) -> Bools:
