@@ -13,8 +13,14 @@ from densum.version import __version__
 
 if TYPE_CHECKING:
     from densum.api import Summary, summarize, summarize_many
+    from densum.formats.markup import plain_text
+    from densum.table_api import summarize_table
 
-__all__ = ["DensumError", "Document", "Summary", "UsageError", "__version__", "summarize", "summarize_many"]
+__all__ = [
+    "DensumError", "Document", "Summary", "UsageError", "__version__", "plain_text", "summarize",
+    "summarize_many", "summarize_table",
+]  # fmt: skip
+_HOMES = {"plain_text": "formats.markup", "summarize_table": "table_api"}
 
 
 def __getattr__(name: str) -> Any:
@@ -22,5 +28,5 @@ def __getattr__(name: str) -> Any:
     if name == "spark":
         return importlib.import_module("densum.spark")
     if name in __all__:
-        return getattr(importlib.import_module("densum.api"), name)
+        return getattr(importlib.import_module(f"densum.{_HOMES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'densum' has no attribute {name!r}")

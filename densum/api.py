@@ -1,9 +1,10 @@
 """Summaries in this process, by the job's own stages and with no JVM."""
 
+import html
 import numbers
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -16,15 +17,20 @@ from densum.methods.registry import chosen_methods
 from densum.plan import Plan
 from densum.settings import names_in, refuse_keywords
 
+_SHOWN_REJECTS = 5
+_CELL = '<{0} dir="auto" style="text-align: start">{1}</{0}>'
+
 
 class Sentence(NamedTuple):
-    """A sentence of a summary: `" ".join(document[start_char:end_char].split()) == text`."""
+    """A sentence of a summary: `" ".join(plain_text(document)[start_char:end_char].split()) == text`."""
 
     doc_id: str
     start_char: int
     end_char: int
     text: str
     score: float
+    support: int = 1  # How many of the set's documents say this.
+    supporting_doc_ids: tuple[str, ...] = ()
 
 
 class RankedSentence(NamedTuple):
@@ -53,6 +59,7 @@ class Summary:
     language: str | None = None
     query_status: str | None = None
     rejects: tuple[Reject, ...] = ()
+    n_documents: int = 0
     _scores: pa.Table | None = field(default=None, repr=False, compare=False)
 
     @cached_property
@@ -68,6 +75,15 @@ class Summary:
 
     def __str__(self) -> str:
         return self.text
+
+    def _repr_html_(self) -> str:
+        """For a notebook: the sentences, each with its source and its support."""
+        rows = [(one.text, one.doc_id, f"{one.support:,} of {self.n_documents:,}") for one in self.sentences]
+        rows += [(f"Left out: {one.detail}", one.doc_id or "", "") for one in self.rejects[:_SHOWN_REJECTS]]
+        lines = ["".join(_CELL.format("th", name) for name in ("Sentence", "Document", "Said by"))]
+        lines += ["".join(_CELL.format("td", html.escape(cell)) for cell in row) for row in rows]
+        # The classes keep MathJax from reading two prices as a formula.
+        return f'<table class="tex2jax_ignore mathjax_ignore"><tr>{"</tr><tr>".join(lines)}</tr></table>'
 
 
 def summarize(documents: Iterable[str | Document] | str | Document, **settings: Any) -> Summary:
@@ -91,7 +107,8 @@ def summarize_many(
     if len(chosen_methods(plan.settings)) > 1:
         raise UsageError("give one method at a time")
     if plan.settings.queries:
-        raise UsageError("queries is for the Spark job; give query")
+        raise UsageError("queries is for tables; give query")
+    _refuse_table(sets)
     if isinstance(sets, str):
         raise TypeError("summarize_many takes a list of sets; for one text, call summarize")
     if isinstance(sets, Mapping):
@@ -102,14 +119,23 @@ def summarize_many(
 def run(sets: Iterable[Iterable[str | Document] | str | Document], plan: Plan) -> Iterator[stages.Output]:
     """The stages' output for sets that are named by their numbers."""
     query = plan.settings.query
-    return stages.run((DocumentSet(str(n), _documents(given), query) for n, given in enumerate(sets)), plan)
+    return stages.run((_set(str(number), given, query) for number, given in enumerate(sets)), plan)
 
 
-def _documents(given: Iterable[str | Document] | str | Document) -> list[Document]:
+def _set(set_id: str, given: Iterable[str | Document] | str | Document, query: str | None) -> DocumentSet:
+    _refuse_table(given)
     if isinstance(given, Mapping):
         raise TypeError("a set is a list of documents, not a dict; give its .values()")
-    listed = [given] if isinstance(given, str | Document) else given
-    return [Document(item) if isinstance(item, str) else _document(item) for item in listed]
+    listed = [given] if isinstance(given, str | Document) else list(given)
+    documents = [Document(item) if isinstance(item, str) else _document(item) for item in listed]
+    return DocumentSet(set_id, documents, query, is_ordered=all(isinstance(item, str) for item in listed))
+
+
+def _refuse_table(given: object) -> None:
+    if hasattr(type(given), "columns"):
+        raise TypeError(
+            "a table is no list of documents; call densum.summarize_table(table), or pass one of its columns"
+        )
 
 
 def _document(given: object) -> Document:
@@ -118,8 +144,10 @@ def _document(given: object) -> Document:
         raise TypeError(f"a document is a string or a densum.Document that holds one, not {found}")
     if not isinstance(given.id, str | numbers.Integral | None) or not isinstance(given.title, str | None):
         raise TypeError("a document's id is a string or an integer, and its title a string")
+    if not isinstance(given.weight, numbers.Real | None):
+        raise TypeError(f"a document's weight is a number, not {type(given.weight).__name__}")
     if isinstance(given.id, numbers.Integral):
-        return Document(given.text, str(given.id), given.date, given.title)
+        return replace(given, id=str(given.id))
     return given
 
 
@@ -141,6 +169,10 @@ def _in_order(outputs: Iterable[stages.Output]) -> Iterator[Summary]:
             turn += 1
 
 
+def _sentence(row: dict[str, Any]) -> Sentence:
+    return Sentence(**row)._replace(supporting_doc_ids=tuple(row["supporting_doc_ids"]))
+
+
 def _summaries(
     tables: dict[str, pa.Table], rejects: dict[str, list[Reject]]
 ) -> Iterator[tuple[str, Summary]]:
@@ -149,12 +181,13 @@ def _summaries(
     for row, walk in zip(tables["summaries"].to_pylist(), walks, strict=True):
         summary = Summary(
             text=row["summary"],
-            sentences=tuple(Sentence(**sentence) for sentence in row["sentences"]),
+            sentences=tuple(map(_sentence, row["sentences"])),
             words=row["words"],
             cut=row["cut"],
             language=row["language"],
             query_status=row["query_status"],
             rejects=tuple(rejects.pop(row["set_id"], ())),
+            n_documents=row["n_documents"],
             _scores=tables["scores"].slice(done, row["n_sentences"]) if "scores" in tables else None,
             **walk,
         )

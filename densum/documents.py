@@ -5,7 +5,9 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+_MOST_COUNT = 1e12
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,9 @@ class Document:
     date: str | datetime.date | None = None
     title: str | None = None
     source: str | None = field(default=None, compare=False, repr=False)  # Where it was read, for rejects.
+    weight: float | None = field(default=None, kw_only=True)  # Such as its helpful votes.
+    # Its values of `Plan.carried`.
+    kept: Sequence[Any] = field(default=(), compare=False, repr=False, kw_only=True)
 
 
 class Reason(StrEnum):
@@ -68,6 +73,7 @@ class DocumentSet(NamedTuple):
     query: str | None = None
     rejects: Sequence[Reject] = ()
     told: Sequence[str] = ()  # The sentences of its earlier summaries.
+    is_ordered: bool = False  # Undated documents keep the order in which they came.
 
     # `intake.check` fills these in.
     times: Sequence[float] = ()  # Of each document; infinite without a date, so that it comes last.
@@ -75,6 +81,16 @@ class DocumentSet(NamedTuple):
     size: int = 0  # Of the text, in bytes.
     shared_ids: int = 0
     unread_dates: int = 0
+
+    @property
+    def counts(self) -> list[float]:
+        """How much each document counts: once for itself, and once more for each unit of its weight.
+
+        Most reviews have no votes, and must not vanish. Weights under 1 are in units of the smallest.
+        """
+        weights = [one.weight if one.weight and one.weight > 0 else 0 for one in self.documents]
+        unit = min([1, *filter(None, weights)])
+        return [min(1 + weight / unit, _MOST_COUNT) for weight in weights]
 
     def refused(self, reason: Reason, detail: str) -> "DocumentSet":
         rejects = [*self.rejects, Reject(reason, detail, self.id)]

@@ -15,6 +15,7 @@ DEFAULT_WORDS = 100
 FORMATS = ("parquet", "orc", "jsonl", "json", "csv", "tsv", "table", "text", "markdown", "html", "sgml")
 # Of each group only one may be set, so one given on the command line replaces the file's.
 RIVALS = (BUDGETS, ("query", "queries"), ("per_document", "one_set"))
+_LISTS = ("method", "set_column", "keep_columns")
 
 
 def _setting(group: str, default: Any, help: str, **rules: Any) -> Any:
@@ -38,21 +39,23 @@ class Settings:
     weights: str | None = _setting("summary", None, "weights from 'densum train'", metavar="FILE")
     embeddings: str | None = _setting("summary", None, "match by meaning, with this model", metavar="MODEL")
     boilerplate: str = _setting("summary", "auto", "sentences to keep out", metavar="auto|off|FILE")
-    keep_noise: bool = _setting("summary", False, "keep copied articles, signatures and quoted replies")
+    keep_noise: bool = _setting("summary", False, "trust copies, boilerplate, signatures and quotations")
     date_order: str | None = _setting("summary", None, "how to read 01/02/2024", choices=("dmy", "mdy"))
 
     queries: str | None = _setting("input", None, "a table of set_id and query", metavar="PATH")
-    set_column: str = _setting("input", "set_id", "names a document's set", metavar="NAME")
+    set_column: str = _setting("input", "set_id", "one or more that name its set", metavar="A,B")
     id_column: str = _setting("input", "doc_id", "names a document", metavar="NAME")
     text_column: str = _setting("input", "text", "holds its text", metavar="NAME")
     date_column: str = _setting("input", "date", "holds its date", metavar="NAME")
     title_column: str = _setting("input", "title", "holds its title", metavar="NAME")
+    weight_column: str | None = _setting("input", None, "how much it counts, such as votes", metavar="NAME")
+    keep_columns: str | None = _setting("input", None, "columns to carry into documents/", metavar="A,B")
     per_document: bool = _setting("input", False, "summarize each document alone")
     one_set: bool = _setting("input", False, "summarize all documents together")
     where: str | None = _setting("input", None, "keep only these rows", metavar="SQL")
     sets_where: str | None = _setting("input", None, "keep each set that has such a row", metavar="SQL")
     format: str | None = _setting("input", None, "overrides the files' extensions", choices=FORMATS)
-    encoding: str | None = _setting("input", None, "if not UTF-8, UTF-16 or cp1252", metavar="NAME")
+    encoding: str | None = _setting("input", None, "the files' encoding (default: detected)", metavar="NAME")
 
     partitions: int | None = _setting("job", None, "default: by the input's size and the cores", least=1)
     no_scores: bool = _setting("job", False, "leave the scores table empty")
@@ -161,8 +164,10 @@ def _tidy(values: Mapping[str, Any]) -> dict[str, Any]:
         if name not in known:
             close = difflib.get_close_matches(name, known, n=1)
             raise UsageError(f"unknown setting {key!r}" + (f"; did you mean {close[0]!r}?" if close else ""))
-        if name == "method" and isinstance(value, list | tuple):
-            value = ",".join(map(str, value))
+        if name in _LISTS and isinstance(value, list | tuple):
+            value = ",".join(map(str, value)) if value or name != "keep_columns" else None
+        if type(value).__module__ == "numpy" and not value.ndim:
+            value = value.item()
         if value is not None:
             tidy[name] = str(value) if isinstance(value, Path) else value
     return tidy

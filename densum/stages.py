@@ -17,6 +17,7 @@ from densum.methods.registry import METHODS, chosen_methods
 from densum.output import tables
 from densum.output.tally import Tally
 from densum.plan import Plan
+from densum.text import embeddings
 from densum.text.batch import Batch
 from densum.text.intake import check
 from densum.text.vectors import Vectors
@@ -64,6 +65,8 @@ def vectorize(items: Iterable[Batch | list[Item]], plan: Plan) -> Iterator[Vecto
 def rank(items: Iterable[Vectors | list[Item]], plan: Plan) -> Iterator[Output]:
     """Run every chosen method on each batch."""
     methods = chosen_methods(plan.settings)
+    if plan.settings.embeddings:  # Unguarded, since a model that cannot be had is no fault of one set.
+        embeddings.load(plan.settings.embeddings)
     for item in items:
         if isinstance(item, list):
             yield _accounts(item)
@@ -75,6 +78,8 @@ def rank(items: Iterable[Vectors | list[Item]], plan: Plan) -> Iterator[Output]:
             failures += [one.rejects[-1]._replace(method=method) for one in failed]
         noise = int(batch.noise_in_set.sum())
         yield _accounts(batch.sets, failures, sentences=len(batch), noise_sentences=noise)
+        documents = tables.with_own_columns("documents", tables.documents(batch), batch, plan.carried)
+        yield Output({"documents": documents}, Tally())
         yield from results
 
 
@@ -150,6 +155,7 @@ def _output(plan: Plan, whole: Vectors, method: str, sets: Sequence[DocumentSet]
     ranking, selection = METHODS[method].run(vectors, plan.weights)
     iterations = tables.iterations(vectors.batch, method, ranking, time.perf_counter() - started)
     summaries = tables.summaries(vectors, method, ranking, selection)
+    summaries = tables.with_own_columns("summaries", summaries, vectors.batch, plan.carried)
     rows = {"summaries": summaries, "iterations": iterations}
     if not plan.settings.no_scores:
         rows["scores"] = tables.scores(vectors.batch, method, ranking, selection, summaries)

@@ -3,4 +3,4 @@
 __version__ = "0.1.0"
 
 # Raise it when an older densum could misread a run's folder.
-RUN_FORMAT = 1
+RUN_FORMAT = 2

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pyarrow as pa
+
 import densum
 from benchmarks import corpora
 from densum import stages
@@ -15,6 +17,17 @@ SETS, QUERIES, REFERENCES = (
     corpora.read_queries(FOLDER),
     corpora.read_references(FOLDER),
 )
+REVIEWS = pa.table(
+    {
+        "product": ["kettle", "kettle", "kettle", "kettle", "lamp|XL", "kettle", "kettle"],
+        "rating": [1, 1, 5, 5, 5, 5, None],
+        "text": [
+            "The lid broke.", "The lid broke.", "It boils fast.", "Quiet, and it boils very fast.", "Bright.",
+            None, "No stars given.",
+        ],
+        "url": [f"/r/{number}" for number in range(7)],
+    }
+)  # fmt: skip
 
 
 def document_sets(sets, queries=None, query=None):

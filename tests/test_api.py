@@ -1,5 +1,6 @@
 import datetime
 import itertools
+import math
 import subprocess
 import sys
 
@@ -7,11 +8,12 @@ import pytest
 
 import densum
 from densum import Document
+from densum.documents import DocumentSet
 
 
 def test_a_summary_has_its_sentences_scores_and_rounds():
     summary = densum.summarize([Document("Owls hunt mice. Mice hide.", 7)], method="lexrank", sentences=1)
-    assert summary.sentences == (("7", 0, 15, "Owls hunt mice.", 0.5),)
+    assert summary.sentences == (("7", 0, 15, "Owls hunt mice.", 0.5, 1, ("7",)),)
     assert (str(summary), summary.scores, summary.iterations) == ("Owls hunt mice.", (0.5, 0.5), 1)
     assert [(one.rank, one.selected) for one in summary.ranking] == [(1, True), (2, False)]
 
@@ -87,3 +89,21 @@ def test_a_value_of_the_wrong_type_is_named(given):
 def test_text_that_cannot_be_encoded_is_named():
     with pytest.raises(densum.DensumError, match="surrogate"):
         densum.summarize("Owls \ud800 hunt.")
+
+
+def test_a_notebook_shows_the_support_and_keeps_text_as_text():
+    documents = [
+        Document("Costs < $5 & more.", "<i>"),
+        Document("Costs < $5 & more!", "b"),
+        Document("", "c"),
+    ]
+    shown = densum.summarize(documents, method="lead")._repr_html_()
+    for part in (">Costs &lt; $5 &amp; more.<", ">&lt;i&gt;<", ">2 of 2<", "Left out: the text is empty"):
+        assert part in shown
+
+
+@pytest.mark.parametrize(
+    ("weights", "counts"), [([None, 0, -3, math.nan, 200], [1, 1, 1, 1, 201]), ([0.25, 0.75, 0], [2, 4, 1])]
+)
+def test_a_document_counts_once_and_once_more_for_each_unit_of_weight(weights, counts):
+    assert DocumentSet("set", [Document("Hi.", weight=weight) for weight in weights]).counts == counts

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from densum.output.runs import Run
     from densum.plan import Plan
 
-_SHOWN = ["set_id", "method", "summary", "words", "n_documents", "query", "query_status"]
+_SHOWN = ["set_id", "method", "summary", "words", "n_documents", "query", "query_status", "sentences"]
 # Up to this many rows are sorted, which puts a set's methods together; a larger run is streamed.
 _SORTED_ROWS = 100_000
+_CLIPPED = 60
 
 
 def show(folder: str, set_ids: Sequence[str]) -> None:
@@ -64,9 +65,13 @@ def preview(paths: Sequence[str], plan: "Plan") -> None:
     if len(rows) > 1:
         _print(row | {"set_id": ""} for row in rows)
         return
-    print(_wrapped(rows[0]["summary"]))
+    print(_wrapped(rows[0]["summary"]), flush=True)
+    if support := _support(rows[0]):  # A pipe gets the summary alone.
+        say(support)
     if rows[0]["query_status"] == "unmatched":
         say("The query matched no sentence, so this is a general summary.")
+    elif rows[0]["query_status"] == "weak":
+        say("The query matched only weakly, so this is mostly a general summary.")
 
 
 def _print(rows: Iterable[dict[str, Any]]) -> None:
@@ -77,7 +82,22 @@ def _print(rows: Iterable[dict[str, Any]]) -> None:
         if row["query"]:
             status = "" if row["query_status"] == "matched" else f" ({row['query_status']})"
             print(_wrapped(f"Query: {' '.join(row['query'].split())}{status}"))
-        print(_wrapped(row["summary"]), end="\n\n")
+        print(*filter(None, [_wrapped(row["summary"]), _support(row)]), sep="\n", end="\n\n")
+
+
+def _support(row: dict[str, Any]) -> str:
+    """A line for each sentence: how many documents say it, and how it begins. Format 1 has no counts."""
+    total = f"{row['n_documents']:,}"
+    lines = (
+        f"  {one['support']:>{len(total)},} of {total}  {_clipped(one['text'])}"
+        for one in row["sentences"]
+        if "support" in one and row["n_documents"] > 1
+    )
+    return printable("\n".join(lines))
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _CLIPPED else text[: _CLIPPED - 3].rstrip() + "..."
 
 
 def _wrapped(text: str) -> str:

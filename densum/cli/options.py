@@ -9,10 +9,10 @@ from densum.settings import BUDGETS, Settings, names_in, option, value_type
 from densum.version import __version__
 
 ALL = names_in("summary", "input", "job", "ranking", "limits")
-_GROUPING = {"queries", "set_column", "per_document", "one_set", "where", "sets_where"}
+_GROUPING = {"queries", "set_column", "per_document", "one_set", "where", "sets_where", "keep_columns"}
 _PREVIEW = ALL - names_in("job") - _GROUPING
 _TRAIN = (
-    names_in("input")
+    (names_in("input") - {"keep_columns"})
     | names_in("limits")
     | {*BUDGETS, "query", "language", "date_order", "keep_noise", "overwrite"}
 )
@@ -46,8 +46,8 @@ def parser() -> argparse.ArgumentParser:
     evaluate.add_argument("folder", metavar="DIR")
     evaluate.add_argument("--references", required=True, metavar="PATH", help="a table of set_id and text")
     evaluate.add_argument("--json", action="store_true", help="print the means as JSON")
-    evaluate.add_argument("--set-column", metavar="NAME", help="names a reference's set (default: set_id)")
-    evaluate.add_argument("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or cp1252")
+    evaluate.add_argument("--set-column", metavar="A,B", help="names a reference's set (default: as the run)")
+    evaluate.add_argument("--encoding", metavar="NAME", help="the files' encoding (default: detected)")
 
     report = command("report", "write DIR/report.html")
     report.add_argument("folder", metavar="DIR")

@@ -3,18 +3,27 @@
 import json
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from densum.documents import Document, Reason, Reject
 from densum.errors import DensumError
+from densum.formats.kept import MISSING, as_json
+from densum.formats.kept import Number as Number
+from densum.formats.names import carried_lists, joined_key, key_names, split_names
+from densum.formats.names import matching as matching
+from densum.formats.names import plain_name as plain_name
 from densum.settings import Settings, option
 
 # Nested values here, such as MongoDB's dates, are kept as JSON and do not cost the record.
 OPTIONAL_ROLES = ("id", "date", "title")
+ROLES = ("set", "id", "text", "date", "title", "weight")
+ONE_SET = "all"
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 
 
 class Row(NamedTuple):
@@ -44,6 +53,8 @@ class Record(NamedTuple):
     source: str | None = None
     reason: str | None = None
     detail: str | None = None
+    weight: str | None = None
+    kept: Any = None  # The carried columns: JSON from a parser, and values once their types are known.
 
 
 class Content(Enum):
@@ -62,6 +73,8 @@ class Columns(NamedTuple):
     text: tuple[str, ...]
     date: tuple[str, ...] = ()
     title: tuple[str, ...] = ()
+    weight: tuple[str, ...] = ()
+    carried: tuple[str, ...] = ()  # Lists of columns, each as an option gives it.
 
     @classmethod
     def of(cls, content: Content, settings: Settings) -> Self:
@@ -70,35 +83,34 @@ class Columns(NamedTuple):
             return cls(sets, (), ("query",))
         if content is Content.REFERENCES:
             return cls(sets, ("ref_id",), ("reference", "summary", "text"))
-        return cls(*((getattr(settings, f"{role}_column"),) for role in cls._fields))
+        names = (getattr(settings, f"{role}_column") for role in ROLES)
+        return cls(*((name,) if name else () for name in names))._replace(carried=carried_lists(settings))
 
-
-@lru_cache(maxsize=4096)
-def plain_name(name: str) -> str:
-    """One spelling for "set_id", "Set ID " and "setId"."""
-    return re.sub(r"[\s_-]+", "", name).casefold()
-
-
-def matching(wanted: Iterable[str], found: Collection[str]) -> list[str]:
-    """The found columns that go by a wanted name, exact spellings first."""
-    return [
-        column
-        for name in wanted
-        for column in sorted(found, key=lambda column: column != name)
-        if plain_name(column) == plain_name(name)
-    ]
+    def wanted(self, found: Collection[str]) -> list[str]:
+        """The found columns that are read or carried."""
+        listed = [name for names in self.set + self.carried for name in split_names(names, found)]
+        return list(dict.fromkeys(matching([*chain(*self), *listed], found)))
 
 
 def check_columns(found: Collection[str], content: Content, settings: Settings) -> None:
     """Raise if a column is absent that is needed, or that the user named."""
-    for role, names in Columns.of(content, settings)._asdict().items():
+    is_documents = content is Content.DOCUMENTS
+
+    def require(name: str, setting: str) -> None:
+        if not matching([name], found):
+            fix = f"; name it with {option(setting)}" if is_documents else ""
+            fix += ", or give --one-set or --per-document" if fix and setting == "set_column" else ""
+            raise DensumError(f"the {content.value} have no column {name!r} ({listed(found)}){fix}")
+
+    for role, names in zip(ROLES, Columns.of(content, settings), strict=False):
         setting = f"{role}_column"
-        named = content is Content.DOCUMENTS and getattr(settings, setting) != getattr(Settings, setting)
+        named = is_documents and getattr(settings, setting) != getattr(Settings, setting)
         needed = role == "text" or (role == "set" and not (settings.one_set or settings.per_document))
         if (named or needed) and not matching(names, found):
-            fix = f"; name it with {option(setting)}" if content is Content.DOCUMENTS else ""
-            fix += ", or give --one-set or --per-document" if fix and role == "set" else ""
-            raise DensumError(f"the {content.value} have no column {names[0]!r} ({listed(found)}){fix}")
+            for name in split_names(names[0], found) if role == "set" else names[:1]:
+                require(name, setting)
+    for name in split_names(settings.keep_columns, found) if is_documents else ():
+        require(name, "keep_columns")
 
 
 def listed(found: Collection[str]) -> str:
@@ -115,19 +127,23 @@ def flattened(fields: Mapping[str, Any], levels: int = 4) -> dict[str, Any]:
     return flat
 
 
-def record(fields: Mapping[str, Any], columns: Columns, source: str) -> Record:
+def record(fields: Mapping[str, Any], columns: Columns, source: str | None, is_json: bool = False) -> Record:
     """The record in a row's flattened fields."""
+    roles, key, carried = _chosen(columns, tuple(fields))
     try:
-        set_id, doc_id, text, date, title = _values(fields, columns)
+        set_id, doc_id, text, date, title, weight = _values(fields, ROLES, roles)
+        if key:
+            set_id = joined_key(list(_values(fields, ["set"] * len(key), key))) or set_id
     except TypeError as error:
         return Record(source=source, reason=Reason.BROKEN_RECORD.value, detail=str(error))
     # A lone surrogate becomes invalid UTF-8, to be rejected with all other invalid UTF-8.
     encoded = None if text is None else text.encode(errors="surrogatepass")
-    return Record(set_id, doc_id, encoded, date, title, source)
+    kept = as_json({plain_name(name): fields[name] for name in carried}, is_json) if carried else None
+    return Record(set_id, doc_id, encoded, date, title, source, None, None, weight, kept)
 
 
-def _values(fields: Mapping[str, Any], columns: Columns) -> Iterator[str | None]:
-    for role, names in zip(Columns._fields, _chosen(columns, tuple(fields)), strict=True):
+def _values(fields: Mapping[str, Any], roles: Sequence[str], chosen: list[list[str]]) -> Iterator[str | None]:
+    for role, names in zip(roles, chosen, strict=True):
         value = None
         for name in names:
             value = value or as_text(fields[name], role)
@@ -135,13 +151,21 @@ def _values(fields: Mapping[str, Any], columns: Columns) -> Iterator[str | None]
 
 
 @lru_cache(maxsize=256)
-def _chosen(columns: Columns, found: tuple[str, ...]) -> list[list[str]]:
-    return [matching(names, found) for names in columns]
+def _chosen(columns: Columns, found: tuple[str, ...]) -> tuple[list[list[str]], list[list[str]], list[str]]:
+    """The found columns for each role and for each part of a key, and those that are carried."""
+    carried = [name for names in columns.carried for name in split_names(names, found)]
+    return (
+        [matching(names, found) for names in columns[: len(ROLES)]],
+        [matching([name], found) for name in key_names(columns.set[0], found)] if columns.set else [],
+        [column for name in carried for column in matching([name], found)[:1]],
+    )
 
 
 def as_text(value: Any, role: str) -> str | None:
     """A value of any type, from any source, as text. Raises `TypeError` if it is nested and may not be."""
     match value:
+        case Number():
+            return str(value)
         case None | str():
             return value
         case bool():
@@ -165,10 +189,21 @@ def as_text(value: Any, role: str) -> str | None:
 
 def document(record: Sequence[Any]) -> Document | Reject:
     """The document in a `Record` or a row that starts as one, or why there is none."""
-    set_id, doc_id, text, date, title, source, reason, detail = record[: len(Record._fields)]
+    set_id, doc_id, text, date, title, source, reason, detail, weight, kept = record[: len(Record._fields)]
     if reason is None:
         try:
-            return Document(text.decode() if text else "", doc_id, date, title, source)
+            text = text.decode() if text else ""
+            return Document(text, doc_id, date, title, source, weight=_weight(weight), kept=kept or ())
         except UnicodeDecodeError as error:
             reason, detail = Reason.UNDECODABLE, str(error)
+        except ValueError:
+            reason, detail = Reason.BROKEN_RECORD, f"the weight {weight[:40]!r} is not a number"
     return Reject(Reason(reason), detail or "", set_id, doc_id, source=source)
+
+
+def _weight(written: str | None) -> float | None:
+    if written is None or (written := written.strip().lower()) in MISSING:
+        return None
+    if written in ("true", "false"):
+        return float(written == "true")
+    return float(written.replace(",", "") if _THOUSANDS.fullmatch(written) else written)

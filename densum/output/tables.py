@@ -9,10 +9,13 @@ import pyarrow.compute as pc
 
 from densum.arrays import Ints, bounds, place_in_group, size, to_arrow, total
 from densum.documents import Reject
+from densum.formats.kept import portable
+from densum.formats.locations import without_secrets
 from densum.methods.ranking import Ranking
 from densum.methods.registry import METHODS
 from densum.methods.selection import Selection
-from densum.output.schemas import SCHEMAS, SENTENCE
+from densum.methods.support import LISTED, support
+from densum.output.schemas import SCHEMAS, SENTENCE, own_columns
 from densum.text.batch import Batch, single_spaced
 from densum.text.vectors import Vectors
 from densum.text.words import Words
@@ -32,6 +35,7 @@ def summaries(vectors: Vectors, method: str, ranking: Ranking, selection: Select
 
     kept = length > 0  # A cut may leave no whole word.
     columns = [_doc_ids(batch, chosen), batch.start[chosen], end, texts, ranking.scores[chosen]]
+    columns += _support(vectors, chosen)
     sentences = pa.StructArray.from_arrays(_typed(columns, SENTENCE), fields=list(SENTENCE)).filter(
         to_arrow(kept)
     )
@@ -93,7 +97,32 @@ def iterations(batch: Batch, method: str, ranking: Ranking, seconds: float) -> p
     )
 
 
+def documents(batch: Batch) -> pa.Table:
+    times = np.array([time for one in batch.sets for time in one.times])
+    microseconds = np.round(np.where(np.isfinite(times), times, 0) * 1e6).astype(np.int64)
+    return _table(
+        "documents",
+        set_id=batch.set_ids.take(to_arrow(batch.set_of_document)),
+        doc_id=batch.document_ids,
+        title=[document.title for one in batch.sets for document in one.documents],
+        date=pa.array(microseconds, SCHEMAS["documents"].field("date").type, mask=~np.isfinite(times)),
+    )
+
+
+def with_own_columns(table: str, rows: pa.Table, batch: Batch, carried: pa.Schema | None) -> pa.Table:
+    """The rows with the input's columns that the table has. A set's key is that of its first document."""
+    per_set = 1 if table == "summaries" else None
+    for place, field in own_columns(table, batch.settings, carried).items():
+        values = [document.kept[place] for one in batch.sets for document in one.documents[:per_set]]
+        rows = rows.append_column(field, pa.array(portable(values, field.type), field.type))
+    return rows
+
+
 def rejects(rows: Sequence[Reject]) -> pa.Table:
+    rows = [
+        row._replace(source=row.source and without_secrets(row.source), detail=without_secrets(row.detail))
+        for row in rows
+    ]
     # What was rejected may hold a lone surrogate, which Arrow refuses.
     texts = ([value and value.encode(errors="backslashreplace") for value in row] for row in rows)
     return _table("rejects", **dict(zip(Reject._fields, zip(*texts, strict=True), strict=True)))
@@ -118,6 +147,13 @@ def _query_status(vectors: Vectors) -> list[str]:
         "missing" if one.query is None else "matched" if found else "unmatched"
         for one, found in zip(vectors.batch.sets, matched.tolist(), strict=True)
     ]
+
+
+def _support(vectors: Vectors, chosen: Ints) -> list[Any]:
+    found = support(vectors, chosen)
+    offsets = to_arrow(bounds(np.minimum(found.counts, LISTED)).astype(np.int32))
+    listed = vectors.batch.document_ids.take(to_arrow(found.documents))
+    return [found.counts, pa.ListArray.from_arrays(offsets, listed)]
 
 
 def _doc_ids(batch: Batch, sentences: Ints) -> pa.Array:

@@ -15,10 +15,20 @@ from densum.documents import ENDS_A_SET
 from densum.errors import DensumError
 from densum.output.manifest import ROUGE
 from densum.output.runs import Run
+from densum.report.reasons import added_words
 from densum.report.scanning import rows_where
 
 _MOST_SENTENCES = 600
-_SUMMARY = ["summary", "words", "language", "query", "query_status", "n_documents", "n_sentences"]
+_SUMMARY = [
+    "summary",
+    "words",
+    "language",
+    "query",
+    "query_status",
+    "n_documents",
+    "n_sentences",
+    "sentences",
+]
 
 
 class Sentence(NamedTuple):
@@ -39,6 +49,7 @@ class ShownSet(NamedTuple):
     rouge: dict[str, Any]
     rejects: dict[str | None, Any]
     sentences: list[Sentence]
+    added: dict[str, list[list[str]]]  # By method and chosen sentence, the words that it alone brings.
 
 
 def read_sets(run: Run, set_ids: Sequence[str]) -> Iterator[ShownSet]:
@@ -62,7 +73,14 @@ def read_sets(run: Run, set_ids: Sequence[str]) -> Iterator[ShownSet]:
         if not summaries[one] and not rejects[one]:
             raise DensumError(f"set {one!r} is not in the run")
         sentences = _sentences(scores, one)
-        yield ShownSet(one, summaries[one], iterations[one], rouge[one], rejects[one], sentences)
+        texts, stemmer = [sentence.text for sentence in sentences], run.manifest["settings"]["stemmer"]
+        added = {
+            method: added_words(
+                [chosen["text"] for chosen in row["sentences"]], texts, row["language"], stemmer
+            )
+            for method, row in summaries[one].items()
+        }
+        yield ShownSet(one, summaries[one], iterations[one], rouge[one], rejects[one], sentences, added)
 
 
 def _sentences(scores: Dataset, set_id: str) -> list[Sentence]:

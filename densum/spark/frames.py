@@ -1,41 +1,43 @@
 """`densum.spark.summarize`: the job's pipeline, from a DataFrame to DataFrames."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import pyarrow as pa
 from pyspark import RDD, StorageLevel
 from pyspark.sql import DataFrame, types
+from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
 
 from densum.errors import UsageError
-from densum.formats.records import matching
-from densum.output.schemas import SCHEMAS
+from densum.formats.kept import portable
+from densum.formats.locations import located_by
+from densum.formats.records import Columns, Content, check_columns
+from densum.output.schemas import schemas_of
 from densum.plan import Plan
 from densum.settings import Settings, refuse_keywords
-from densum.spark import pipeline
+from densum.spark import connect, grouping, pipeline, sampling, streams
 from densum.spark.input import reading
+from densum.spark.input.carried import carried_schema
+from densum.spark.input.columns import table_part
+from densum.spark.input.filters import combined
 from densum.stages import Output
-
-_SPARK_TYPES = {
-    pa.string(): types.StringType(),
-    pa.int32(): types.IntegerType(),
-    pa.float64(): types.DoubleType(),
-    pa.bool_(): types.BooleanType(),
-}
 
 
 @dataclass(frozen=True)
 class Tables:
-    """The four tables of a run. The first action on any of them computes all, and keeps them on disk."""
+    """The tables of a run. The first action on any of them computes all, and keeps them on disk."""
 
     summaries: DataFrame
     scores: DataFrame
     iterations: DataFrame
     rejects: DataFrame
+    documents: DataFrame
     boilerplate: tuple[str, ...]
-    _stored: "RDD[Output]"
+    _stored: "RDD[Output] | DataFrame"
 
     def unpersist(self) -> None:
         """Free the executors' disks."""
@@ -43,40 +45,53 @@ class Tables:
 
 
 def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, **settings: Any) -> Tables:
-    """Summarize each set of a DataFrame. `queries` is a DataFrame of set_id and query, or a path."""
-    if ".connect." in type(dataframe).__module__:
-        raise UsageError("densum needs RDDs, which Spark Connect lacks; use a classic SparkSession")
+    """Summarize each set of a DataFrame. `queries` is a DataFrame of the key and `query`, or a path."""
+    if not hasattr(type(dataframe), "sparkSession"):
+        raise TypeError("this takes a Spark DataFrame; for other tables, call densum.summarize_table")
     refuse_keywords(settings, {"overwrite", "allow_empty", "max_failure_rate", "format"})
-    spark = dataframe.sparkSession
-    plan = Plan.of(**settings, queries="a DataFrame" if isinstance(queries, DataFrame) else queries)
-
-    records, asked = reading.to_records(dataframe, plan.settings), None
-    if isinstance(queries, DataFrame):
-        asked = reading.to_records(
-            queries, Settings(text_column="query", set_column=_set_column(queries, plan))
-        )
-    elif plan.settings.queries:
-        asked = reading.read_queries(spark, plan.settings.queries, plan.settings).records
+    frame = None if isinstance(queries, str | os.PathLike) else queries
+    # A classic session reaches the files that settings name through Hadoop.
+    hadoop = located_by(partial(streams.locate, dataframe.sparkSession))
+    with nullcontext() if connect.is_remote(dataframe) else hadoop:
+        plan = Plan.of(**settings, queries=queries if frame is None else "a DataFrame")
+    records = reading.to_records(dataframe, plan.settings)
+    asked = _queries(dataframe, frame, plan.settings)
+    if connect.is_remote(dataframe):
+        return _remote(records, asked, plan)
     rows, plan = pipeline.prepared(records, asked, reading.estimated_size(dataframe), plan)
     stored = pipeline.outputs(rows, plan).persist(StorageLevel.DISK_ONLY)
-    frames = {
-        name: spark.createDataFrame(stored.flatMap(partial(_rows, name)), _struct(schema), verifySchema=False)
-        for name, schema in SCHEMAS.items()
-    }
+    create = partial(dataframe.sparkSession.createDataFrame, verifySchema=False)
+    frames = {name: create(stored.flatMap(partial(_rows, name)), own) for name, own in _schemas(plan).items()}
     return Tables(**frames, boilerplate=plan.boilerplate, _stored=stored)
 
 
-def _set_column(queries: DataFrame, plan: Plan) -> str:
-    return plan.settings.set_column if matching([plan.settings.set_column], queries.columns) else "set_id"
+def _remote(records: DataFrame, queries: DataFrame | None, plan: Plan) -> Tables:
+    plan = replace(sampling.learned(records, None, plan), carried=carried_schema(records))
+    # A client is not told the cluster's size, so by default Spark chooses the partitions.
+    rows = grouping.in_runs(records, queries, plan.settings.partitions, plan.settings.max_set_bytes)
+    stored = connect.outputs(rows, plan)
+    frames = {name: connect.table(stored, name, schema) for name, schema in _schemas(plan).items()}
+    return Tables(**frames, boilerplate=plan.boilerplate, _stored=stored)
+
+
+def _queries(documents: DataFrame, queries: DataFrame | None, settings: Settings) -> DataFrame | None:
+    if queries is not None:
+        lookup = Settings(set_column=settings.set_column)
+        part = table_part(queries, Columns.of(Content.QUERIES, lookup), F.lit(None).cast("string"))
+        check_columns(part.found, Content.QUERIES, lookup)
+        return combined([part], Settings())
+    if settings.queries and connect.is_remote(documents):
+        raise UsageError("on Spark Connect, give queries as a DataFrame, such as spark.read.json(path)")
+    if settings.queries:
+        return reading.read_queries(documents.sparkSession, settings.queries, settings).records
+    return None
+
+
+def _schemas(plan: Plan) -> dict[str, types.StructType]:
+    schemas = schemas_of(plan.settings, plan.carried)
+    return {name: from_arrow_schema(schema, prefer_timestamp_ntz=True) for name, schema in schemas.items()}
 
 
 def _rows(table: str, output: Output) -> Iterator[tuple[Any, ...]]:
     columns = output.tables[table].columns if table in output.tables else []
-    return zip(*(column.to_pylist() for column in columns), strict=True)
-
-
-def _struct(fields: pa.Schema | pa.StructType) -> types.StructType:
-    def spark_type(kind: pa.DataType) -> types.DataType:
-        return types.ArrayType(_struct(kind.value_type)) if pa.types.is_list(kind) else _SPARK_TYPES[kind]
-
-    return types.StructType([types.StructField(field.name, spark_type(field.type)) for field in fields])
+    return zip(*(portable(column.to_pylist(), column.type) for column in columns), strict=True)

@@ -14,6 +14,7 @@ from pyspark.sql import DataFrame, Row
 from densum import api, stages
 from densum.plan import Plan
 from densum.spark import grouping, sampling
+from densum.spark.input.carried import carried_schema
 
 
 def warm_up(context: SparkContext) -> None:
@@ -32,17 +33,16 @@ def warm_up(context: SparkContext) -> None:
 def prepared(
     records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan
 ) -> "tuple[RDD[Row], Plan]":
-    """The shuffled rows, and the plan with the boilerplate that was learned meanwhile."""
-    if not sampling.learns_boilerplate(plan.settings):
-        return shuffled(records, queries, size, plan), plan
+    """The shuffled rows, and the plan with what was learned meanwhile."""
+    plan = replace(plan, carried=carried_schema(records))
     context = records.sparkSession.sparkContext
     # The thread joins the caller's job group, so that it is named and cancelled with it.
     group = [
         context.getLocalProperty(key) or "densum" for key in ("spark.jobGroup.id", "spark.job.description")
     ]
     with ThreadPoolExecutor(1, initializer=context.setJobGroup, initargs=(group[0], group[1])) as pool:
-        learned = pool.submit(sampling.learn_boilerplate, records, size, plan.settings)
-        return shuffled(records, queries, size, plan), replace(plan, boilerplate=learned.result())
+        learned = pool.submit(sampling.learned, records, size, plan)
+        return shuffled(records, queries, size, plan), learned.result()
 
 
 def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan) -> "RDD[Row]":

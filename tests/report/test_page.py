@@ -124,3 +124,13 @@ def test_the_report_needs_its_extra_and_not_spark(make_run, missing, said):
     command = [sys.executable, "-c", code, "report", make_run({})]
     (line,) = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     assert said in line
+
+
+def test_the_report_and_show_say_how_many_agree_and_the_report_what_each_sentence_adds(make_run, capsys):
+    texts = ["The lid broke.", "The lid is hard to clean.", "My lid broke today."]
+    folder = make_run({"kettle": map(Document, texts, "abc")}, method="lead", sentences=2)
+    assert "The lid broke. 2 of 3 adds broke The lid is hard to clean. 1 of 3 adds hard, clean" in words(
+        report(folder)
+    )
+    assert main(["show", str(folder)]) == 0
+    assert "\n  2 of 3  The lid broke.\n  1 of 3  The lid is hard to clean.\n" in capsys.readouterr().out

@@ -1,6 +1,7 @@
 """A DataFrame's own columns into records: choosing and converting them."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from pyspark.sql import Column, DataFrame
@@ -9,7 +10,8 @@ from pyspark.sql import types as T
 
 from densum.documents import Reason
 from densum.errors import DensumError
-from densum.formats.records import OPTIONAL_ROLES, Columns, Record, as_text, matching
+from densum.formats.names import KEY_ESCAPED, KEY_SEPARATOR, key_names, matching
+from densum.formats.records import OPTIONAL_ROLES, ROLES, Columns, Record, as_text
 
 SCHEMA = ", ".join(f"{name} {'binary' if name == 'text' else 'string'}" for name in Record._fields)
 
@@ -20,6 +22,7 @@ class Part(NamedTuple):
     frame: DataFrame
     record: Sequence[Column]
     found: Collection[str]
+    is_table: bool = False  # Whether the frame's columns have types of their own.
 
 
 def table_part(frame: DataFrame, columns: Columns, source: Column) -> Part:
@@ -29,11 +32,20 @@ def table_part(frame: DataFrame, columns: Columns, source: Column) -> Part:
         choices = [_converted(name, *fields[name], role) for name in matching(names, fields)] or [F.lit(None)]
         return F.coalesce(*(choice.cast("binary" if role == "text" else "string") for choice in choices))
 
+    set_id, *values, weight = map(value, ROLES, columns)
+    if key := key_names(columns.set[0], fields) if columns.set else []:
+        set_id = F.coalesce(_joined_key([value("set", [name]) for name in key]), set_id)
     fault: tuple[str | None, ...] = (None, None)
     if not matching(columns.text, fields):
         fault = Reason.BROKEN_RECORD.value, f"no column {columns.text[0]!r}"
-    record = [value(role, names) for role, names in columns._asdict().items()]
-    return Part(frame, [*record, source, *(F.lit(word).cast("string") for word in fault)], fields.keys())
+    reason, detail, kept = (F.lit(word).cast("string") for word in (*fault, None))
+    return Part(frame, [set_id, *values, source, reason, detail, weight, kept], fields.keys(), is_table=True)
+
+
+def _joined_key(parts: Sequence[Column]) -> Column:
+    """`names.joined_key`, for the JVM."""
+    escaped = (F.when(F.trim(part) != "", F.regexp_replace(part, KEY_ESCAPED, r"\\$0")) for part in parts)
+    return reduce(lambda left, right: F.concat(left, F.lit(KEY_SEPARATOR), right), escaped)
 
 
 def quoted(name: str) -> str:

@@ -10,11 +10,11 @@ from pyspark.sql.types import StructType
 
 from densum.documents import id_of_text
 from densum.errors import UsageError
-from densum.formats.records import Record, listed
+from densum.formats.records import ONE_SET, Record, listed
 from densum.settings import Settings, option
+from densum.spark.input.carried import with_carried
 from densum.spark.input.columns import Part, fields_of, quoted
-
-ONE_SET = "all"
+from densum.spark.input.conditions import by_meaning
 
 
 def filter_sql(settings: Settings) -> str:
@@ -23,9 +23,10 @@ def filter_sql(settings: Settings) -> str:
 
 
 def combined(parts: Sequence[Part], settings: Settings) -> DataFrame:
+    parts = with_carried(parts, settings)
     if sql := filter_sql(settings):
         parts = list(_with_the_same_columns(parts, sql))
-    records = reduce(DataFrame.union, (_filtered(part, settings) for part in parts))
+    records = reduce(lambda these, those: these.union(those), (_filtered(part, settings) for part in parts))
     if settings.one_set or settings.per_document:
         records = records.withColumn("set_id", F.lit(ONE_SET) if settings.one_set else _own_id())
     if not settings.sets_where:
@@ -73,9 +74,10 @@ def _filtered(part: Part, settings: Settings) -> DataFrame:
 def _condition(part: Part, setting: str, sql: str) -> Column:
     if not part.found:  # Rejects alone have no columns to test.
         return F.lit(False)
+    meant = by_meaning(sql, part.frame)
     try:
-        part.frame.where(sql)
+        part.frame.where(meant)
     except AnalysisException as error:
         said = str(error).strip().partition("\n")[0].partition(" Did you mean")[0].partition(" SQLSTATE")[0]
         raise UsageError(f"{option(setting)} {sql!r}: {said} (columns {listed(part.found)})") from None
-    return F.expr(sql)
+    return F.expr(meant)
