@@ -11,6 +11,7 @@ MISSING = ("", "n/a", "#n/a", "na", "nan", "null", "none", "-", "\\n")
 # Not 007, and no more digits than the type holds: those are codes.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})|-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d\d?)?", re.ASCII)
 _DEEPEST = 8
+_TEXT = "text"  # Spark takes an empty string for a null of any type.
 
 
 class Number(str):
@@ -27,14 +28,14 @@ def as_json(fields: dict[str, Any], is_json: bool) -> str:
 
     def example(value: Any, levels: int = _DEEPEST) -> Any:
         if isinstance(value, dict | list) and not (value and levels):
-            return "" if value else None
+            return _TEXT if value else None
         if isinstance(value, dict):
             return {name: example(held, levels - 1) for name, held in value.items()}
         if isinstance(value, list):
             return [example(held, levels - 1) for held in value]
         if isinstance(value, str) and (isinstance(value, Number) or not is_json):
             return _example_of_cell(value)
-        return value if isinstance(value, bool | None) else ""
+        return value if isinstance(value, bool | None) else _TEXT
 
     values = {name: None if value == "" and not is_json else value for name, value in fields.items()}
     examples = json.dumps({name: example(value) for name, value in fields.items()})
@@ -44,7 +45,7 @@ def as_json(fields: dict[str, Any], is_json: bool) -> str:
 def _example_of_cell(cell: str) -> Any:
     if _NUMBER.fullmatch(cell):
         return 0 if cell.lstrip("-").isdigit() else 0.5
-    return None if cell.lower() in MISSING else cell.lower() in ("true", "false") or ""
+    return None if cell.lower() in MISSING else cell.lower() in ("true", "false") or _TEXT
 
 
 def portable(values: list[Any], kind: pa.DataType) -> list[Any]:
