@@ -27,6 +27,8 @@ def timestamps(dates: Sequence[str | date | None], order: str | None) -> list[fl
     01/02/2024 is read by `order` ("dmy" or "mdy"), or else as the other dates prove. If that leaves
     two readings which order the documents differently, this raises `ValueError`.
     """
+    if not any(dates):
+        return [None] * len(dates)
     readings = [_readings(value) for value in dates]
     dmy, mdy = [pair[0] for pair in readings], [pair[1] for pair in readings]
     if dmy == mdy or (order := order or proved_order(dates)):

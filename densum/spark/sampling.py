@@ -7,7 +7,6 @@ from pyspark.sql import functions as F
 
 from densum.formats.dates import DAY_AND_MONTH, proved_order
 from densum.plan import Plan
-from densum.settings import Settings
 from densum.text.learning import EDGE_BYTES, SAMPLED_DOCUMENTS, boilerplate_of, learns_boilerplate
 
 _CANDIDATE_BYTES = 200_000_000
@@ -27,10 +26,6 @@ def learned(records: DataFrame, size: int | None, plan: Plan) -> Plan:
         return plan
     days = documents.select(F.regexp_extract("date", DAY_AND_MONTH.pattern, 0)).distinct().collect()
     return replace(plan, settings=replace(settings, date_order=proved_order(day for (day,) in days)))
-
-
-def learn_boilerplate(records: DataFrame, size: int | None, settings: Settings) -> tuple[str, ...]:
-    return learned(records, size, Plan(settings)).boilerplate
 
 
 def _sample(documents: DataFrame, size: int | None) -> list[Row]:

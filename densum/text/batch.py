@@ -113,7 +113,7 @@ class Batch:
 
     @cached_property
     def weight_of_document(self) -> Floats:
-        return np.ones(len(self.set_of_document))
+        return np.array([count for one in self.sets for count in one.counts])
 
     @cached_property
     def set_ids(self) -> pa.Array:

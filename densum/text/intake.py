@@ -19,6 +19,10 @@ def check(given: DocumentSet, settings: Settings) -> DocumentSet:
     def reject(reason: Reason, detail: str, document: Document) -> None:
         rejects.append(Reject(reason, detail, given.id, document.id, source=document.source))
 
+    try:
+        "".join([document.id or "" for document in given.documents]).encode()
+    except UnicodeEncodeError:
+        return given.refused(Reason.METHOD_FAILED, "a document's id holds a lone surrogate, which is no text")
     readable: list[tuple[Document, str]] = []
     size = 0
     for document in given.documents:
@@ -34,18 +38,19 @@ def check(given: DocumentSet, settings: Settings) -> DocumentSet:
             readable.append((document, text))
         else:
             reject(Reason.NO_TEXT, "the text is empty", document)
-    given = given._replace(rejects=rejects, records=len(given.documents))
     if not readable:
-        return given.refused(Reason.EMPTY_SET, "no document of the set has any text")
+        return given._replace(rejects=rejects).refused(
+            Reason.EMPTY_SET, "no document of the set has any text"
+        )
     try:
         times = timestamps([document.date for document, _ in readable], settings.date_order)
     except ValueError as error:
-        return given.refused(Reason.AMBIGUOUS_SET, str(error))
+        return given._replace(rejects=rejects).refused(Reason.AMBIGUOUS_SET, str(error))
 
     keyed: list[tuple[tuple[float, str, str, str], Document]] = []
     named, unread_dates = set(), 0
     for (document, text), time in zip(readable, times, strict=True):
-        unread_dates += time is None and bool(str(document.date or "").strip())
+        unread_dates += bool(time is None and document.date and str(document.date).strip())
         own_id = document.id or id_of_text(document.text.encode())
         key = math.inf if time is None else time, own_id, text, document.title or ""
         if key in named:
@@ -53,11 +58,19 @@ def check(given: DocumentSet, settings: Settings) -> DocumentSet:
             continue
         if document.id:  # Without ids, equal texts are different people saying one thing.
             named.add(key)
+        keyed.append((key, document))
+    keyed.sort(key=(lambda pair: pair[0][0]) if given.is_ordered else itemgetter(0))
+    documents, uses = [], dict[str, int]()
+    for (_, own_id, text, _), document in keyed:
+        if not document.id:  # Equal texts are told apart by a number.
+            uses[own_id] = use = uses.get(own_id, 0) + 1
+            own_id += f"-{use}" * (use > 1)
         is_ready = document.id and text is document.text
-        keyed.append((key, document if is_ready else replace(document, text=text, id=own_id)))
-    keyed.sort(key=itemgetter(0))
+        documents.append(document if is_ready else replace(document, text=text, id=own_id))
     return given._replace(
-        documents=[document for _, document in keyed],
+        documents=documents,
+        rejects=rejects,
+        records=len(given.documents),
         times=[key[0] for key, _ in keyed],
         size=size,
         shared_ids=len(named) - len({key[1] for key in named}),

@@ -15,7 +15,7 @@ _ATTACHED = {
         r"(?<=\w\w)(?:에서|에게|으로|까지|부터|보다|[은는이가의에로와과도만]){1,2}$|(?<=\w)[을를은는이]$"
     ),
 }
-_ACCENTS = dict.fromkeys(range(0x300, 0x370)) | {ord("ı"): ord("i")}
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def snowball_name(language: str, algorithm: str = "snowball") -> str | None:
@@ -34,12 +34,8 @@ def stemmer(language: str, algorithm: str = "snowball") -> Callable[[list[str]],
 
     def stems(words: list[str]) -> list[str]:
         found = snowball([attached.sub("", word) for word in words] if attached else words)
-        return (
-            found if language == "vi" else [stem if stem.isascii() else _unaccented(stem) for stem in found]
-        )
+        if language == "vi" or (joined := "\n".join(found)).isascii():
+            return found
+        return _ACCENTS.sub("", unicodedata.normalize("NFD", joined)).replace("ı", "i").split("\n")
 
     return stems
-
-
-def _unaccented(stem: str) -> str:
-    return unicodedata.normalize("NFD", stem).translate(_ACCENTS)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -20,18 +20,12 @@ _UNSPACED = re.compile(
 )
 
 
-class _Respelling(dict[int, str]):
-    """For `str.translate`: punctuation and symbols become spaces, as each is first met."""
-
-    def __missing__(self, code: int) -> str:
-        self[code] = chr(code) if unicodedata.category(chr(code))[0] in "LMN" else " "
-        return self[code]
-
-
+_UNSEEN, _DROPPED = 0, 1
+# What each character becomes in a word, filled in as each is first met: itself, or for a mark a space.
+_RESPELLING = np.zeros(0x110000, np.uint32)
 # Soft hyphens, joiners and the dot of a lower-cased Turkish İ never tell two words apart.
-_RESPELL = _Respelling(dict.fromkeys(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"), ""))
-_RESPELL.update(dict.fromkeys(map(ord, "'’‘ʼ"), "'") | {ord("\n"): "\n"})
-_RAISED = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹⁻])")  # NFKC alone would make 10⁶ the word "106".
+_RESPELLING[list(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"))] = _DROPPED
+_RESPELLING[list(map(ord, "\n'’‘ʼ"))] = list(map(ord, "\n''''"))
 # In capitals these are names, and in lower case stop words, so their case is not folded.
 _ACRONYMS = pa.array([name + after for name in ("IT", "US", "WHO") for after in ("", "'s", *".,;:?!")])
 _NEGATIVE = r"^[(\[$€£]?[-−–][$€£]?\.?\d"
@@ -104,12 +98,9 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     beyond_ascii = pc.invert(pc.string_is_ascii(tokens))
     if beyond_ascii.true_count:
         spaced, lengths[from_arrow(beyond_ascii)] = _spaced(tokens.filter(beyond_ascii))
-        joined = _RAISED.sub(" ", "\n".join(spaced))
-        respelt = unicodedata.normalize("NFKC", joined).casefold().translate(_RESPELL)
-        folded = pc.replace_with_mask(folded, beyond_ascii, pa.array(respelt.split("\n"), pa.string()))
+        folded = pc.replace_with_mask(folded, beyond_ascii, _respelt(spaced))
     # At a word's start a dash before a digit is a sign; elsewhere it joins a range or a name.
-    is_negative = matches(tokens, _NEGATIVE)
-    if is_negative.any():
+    if (is_negative := matches(tokens, _NEGATIVE)).any():
         signed = pc.replace_substring_regex(folded.filter(is_negative), r"^\D*", MINUS, max_replacements=1)
         folded = pc.replace_with_mask(folded, to_arrow(is_negative), signed)
     # Every other apostrophe splits a word, as French needs; this one would lose the negation.
@@ -119,15 +110,29 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     ), lengths
 
 
-def _spaced(tokens: pa.Array) -> tuple[list[str], Ints]:
+def _spaced(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     """The tokens with spaces put into scripts that have none, and the number of words in each."""
-    spaced, lengths = tokens.to_pylist(), np.ones(len(tokens), np.int64)
-    for number in np.flatnonzero(matches(tokens, _UNSPACED.pattern)).tolist():
-        token = spaced[number]
-        ends = word_ends(token)
-        spaced[number] = " ".join([token[start:end] for start, end in pairwise([0, *ends])])
-        lengths[number] = len(ends)
-    return spaced, lengths
+    is_unspaced, lengths = matches(tokens, _UNSPACED.pattern), np.ones(len(tokens), np.int64)
+    if not is_unspaced.any():
+        return tokens, lengths
+    lines = [*tokens.filter(is_unspaced).to_pylist(), ""]
+    pieces = pa.array(list(WordBreaker("\n".join(lines), "und")), pa.string())
+    edges = np.append(0, np.flatnonzero(from_arrow(pc.equal(pieces, "\n"))) + 1)
+    is_word = from_arrow(pc.utf8_is_alnum(pc.utf8_slice_codeunits(pieces, 0, 1)))
+    lengths[is_unspaced] = np.diff(bounds(is_word)[edges]).clip(min=1)
+    spaced = pc.binary_join(pa.ListArray.from_arrays(edges, pieces), " ")
+    return pc.replace_with_mask(tokens, to_arrow(is_unspaced), pc.ascii_rtrim_whitespace(spaced)), lengths
+
+
+def _respelt(tokens: pa.Array) -> pa.Array:
+    # NFKC alone would make 10⁶ the word "106".
+    apart = pc.replace_substring_regex(tokens, "([0-9])([⁰¹²³⁴-⁹⁻])", r"\1 \2").to_pylist()
+    text = "\n".join(map(unicodedata.normalize, repeat("NFKC"), apart)).casefold()
+    codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
+    for code in set(codes[_RESPELLING[codes] == _UNSEEN].tolist()):
+        _RESPELLING[code] = code if unicodedata.category(chr(code))[0] in "LMN" else ord(" ")
+    codes = _RESPELLING[codes]
+    return pa.array(codes[codes != _DROPPED].tobytes().decode("utf-32-le").split("\n"), pa.string())
 
 
 def _parts(folded: pa.Array) -> tuple[pa.Array, Ints, Ints]:
