@@ -110,7 +110,7 @@ def _tree(text: str) -> Any:
         text = text.replace("\n", _LINE)
     elif not text.lstrip().startswith("<"):  # Plain text with some tags in it.
         text = re.sub(r"(?<=[^>\s])[ \t\r]*+\n[ \t\r]*+\n\s*+(?!<)", _LINE * 2, text)
-    tree = HTMLTree.parse(text.encode(errors="replace").decode())
+    tree: Any = HTMLTree.parse(text.encode(errors="replace").decode())
     for raised in tree.document.query_selector_all("sup:not(:has(sup))") if "sup" in closed else ():
         if re.fullmatch(r"[-+−]?[0-9]+", raised.text):
             raised.text = raised.text.translate(_RAISED)

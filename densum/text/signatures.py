@@ -49,7 +49,8 @@ def find(sentences: Sentences, words: Tokens, length: Ints) -> tuple[Bools, Bool
     is_name = is_line & (capitals > small) & ~matches(text, "[:：]", is_line)
     # A signature is a run of lines, from a sign-off or a name down to a contact line or another name.
     is_member = is_contact | signs | (is_line & (is_name | ~is_prose))
-    run, place = np.cumsum(opens_group(document) | opens_group(is_member)), np.arange(1, count + 1)
+    run: Ints = np.cumsum(opens_group(document) | opens_group(is_member), dtype=np.int64)
+    place = np.arange(1, count + 1)
     first = -largest(run, np.where(is_contact | signs | is_name, -place, -count - 1), count + 1, -count - 1)
     last = largest(run, place * (is_contact | is_name), count + 1)
     is_signed = (

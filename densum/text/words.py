@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from itertools import repeat
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -127,7 +127,7 @@ def _spaced(tokens: pa.Array) -> tuple[pa.Array, Ints]:
 def _respelt(tokens: pa.Array) -> pa.Array:
     # NFKC alone would make 10⁶ the word "106".
     apart = pc.replace_substring_regex(tokens, "([0-9])([⁰¹²³⁴-⁹⁻])", r"\1 \2").to_pylist()
-    text = "\n".join(map(unicodedata.normalize, repeat("NFKC"), apart)).casefold()
+    text = "\n".join(map(partial(unicodedata.normalize, "NFKC"), apart)).casefold()
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     for code in set(codes[_RESPELLING[codes] == _UNSEEN].tolist()):
         _RESPELLING[code] = code if unicodedata.category(chr(code))[0] in "LMN" else ord(" ")
