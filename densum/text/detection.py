@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import pycld2
 
-from densum.text.languages import NAMES, UNKNOWN
+from densum.text.languages import NAMES, UNKNOWN, stop_words
 
-_OPENING, _LONG_OPENING, _VOTERS = 100, 1000, 12
+_OPENING, _LONG_OPENING, _VOTERS = 250, 1000, 12
 _CODES = {code: code for code in NAMES} | {"zh-Hant": "zh", "iw": "he", "nn": "no", "bs": "hr", "ms": "id"}
 _HINTS = {code for _, code in pycld2.LANGUAGES}
-# This settles most English in a tenth of CLD2's time. No other language has these words.
+# No other language has these words, so most English needs no more.
 _ENGLISH = re.compile(r" (?:the|and|with|that|this|from|you|were|said|been|would) [a-z]").search
 _LATIN = re.compile(r"[\W\d_A-Za-zÀ-ɏ]+")
 _ONLY_UKRAINIAN = re.compile("[іїєґ]")
@@ -18,20 +19,27 @@ _ONLY_UKRAINIAN = re.compile("[іїєґ]")
 
 def detect(texts: Sequence[str]) -> list[str]:
     """A language code for each text, from its opening; `UNKNOWN` for a language that densum lacks."""
-    # Documents vouch for each other, so the more there are, the less is read of each.
-    length = max(_LONG_OPENING // 4 // len(texts), _OPENING) if texts else 0
-    openings = [text.lstrip()[:length] for text in texts]
-    return ["en" if text.isascii() and _ENGLISH(text) else _language(text, "en") for text in openings]
+    openings = [text.lstrip()[:_OPENING].encode()[:_OPENING].decode(errors="ignore") for text in texts]
+    return ["en" if _ENGLISH(text) and text.isascii() else _language(text, "en") for text in openings]
 
 
 def of_set(texts: Sequence[str]) -> tuple[str, list[str]]:
     """A set's main language, and each document's. One with little to go on follows the set."""
-    found = detect(texts)
+    found = detect(texts[:1])
+    telling = _own_words(found[0])
+    for text in texts[1:]:  # Two of the first language's own words settle it, in a tenth of CLD2's time.
+        found += found[:1] if len(telling.intersection(text[:_OPENING].split())) > 1 else detect([text])
     if found.count(found[0]) == len(found):
         return found[0], found
     main = _language(" ".join(text[:_LONG_OPENING] for text in texts[:: -(-len(texts) // _VOTERS)]), "en")
     pairs = zip(texts, found, strict=True)
     return main, [own if own == main else _language(text[:_LONG_OPENING], main) for text, own in pairs]
+
+
+@cache
+def _own_words(language: str) -> frozenset[str]:
+    others = (stop_words(code) for code in NAMES if code != language)
+    return stop_words(language).difference(*others)
 
 
 def _language(text: str, likely: str) -> str:

@@ -1,5 +1,6 @@
 """Blocks: the paragraphs, headings, list items and chat lines that no sentence runs across."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from densum.arrays import (
-    Bools,
     Ints,
     from_arrow,
     from_bytes,
@@ -37,11 +37,16 @@ _SURE_DATELINE = (
     r"|新华社[一-龥]+\d+月\d+日电 ?(?:（记者[^）]+）)?"
     r"|\([가-힣]+=[가-힣]+\) (?:[가-힣]+ 기자 = )?)"
 )
-_DATELINE = rf"(?:{_SURE_DATELINE}|{_CAPITALS} *(?:--|[—–―]| [_-] )) *"
-# RE2 cannot look ahead, so the first character of the text is matched too, and put back.
-_LEAD_IN = (
-    rf"""^\x{{feff}}? *(?:{_DATELINE}([A-ZÀ-Þ一-龥가-힣\d$€£"“„«‘'`]|[a-z]+[A-Z])|(?:{BULLET})?([^ ]))"""
+_BEFORE_TEXT = r""" *(?=[A-ZÀ-Þ一-龥가-힣\d$€£"“„«‘'`]|[a-z]+[A-Z])"""
+_LEAD_IN = rf"\ufeff? *(?:{_SURE_DATELINE}{_BEFORE_TEXT}|(?:{BULLET})(?=[^ ]))"
+_IN_ARTICLE = rf"\ufeff? *{_CAPITALS} *(?:--|[—–―]| [_-] ){_BEFORE_TEXT}|{_LEAD_IN}"
+_LEAD_INS = [re.compile(rf"{pattern}|\ufeff", re.ASCII) for pattern in (_LEAD_IN, _IN_ARTICLE)]
+_ITEM_NUMBER = re.compile(rf"^ *{NUMBER}(?=[^ ])")
+# A cheap test that spares ordinary blocks the patterns above.
+_MAY_LEAD_IN = (
+    rf"^(?:\x{{feff}}| *(?:{BULLET}|{NUMBER}|新华社|(?:(?:[^a-z ]\S*|de|del|la|al) +)*[^ ，]*[-—–―_(（:]))"
 )
+_LONGEST_LEAD_IN = 150
 # In a shorter document, capitals before a dash are a verdict: "DO NOT BUY - It leaks."
 _ARTICLE_BYTES = 400
 
@@ -69,21 +74,15 @@ def blocks(texts: pa.Array, forced_starts: Ints) -> Blocks:
     length = from_arrow(pc.utf8_length(text))
     end = np.cumsum(length)
     end -= np.maximum.accumulate((end - length) * opens_group(document))
-    text = _without(text, np.isin(edges[:-1], lines.start_byte[is_item]), rf"^ *{NUMBER}([^ ])", r"\1")
-    in_article = (np.diff(document_edges) >= _ARTICLE_BYTES)[document]
-    has_lead_in = matches(text, rf"^(?:\x{{feff}}| *(?:{_DATELINE}|{BULLET}))")
-    is_sure = matches(
-        text, rf"^(?:\x{{feff}}| *(?:{_SURE_DATELINE}|{BULLET}))", among=has_lead_in & ~in_article
-    )
-    text = _without(text, is_sure | (has_lead_in & in_article), _LEAD_IN, r"\1\2")
+    if (marked := matches(text, _MAY_LEAD_IN)).any():
+        is_numbered = np.isin(edges[:-1], lines.start_byte[is_item])[marked].tolist()
+        in_article = (np.diff(document_edges) >= _ARTICLE_BYTES)[document[marked]].tolist()
+        bare = map(_without_lead_in, text.filter(marked).to_pylist(), is_numbered, in_article)
+        text = pc.replace_with_mask(text, to_arrow(marked), pa.array(bare, pa.string()))
     return Blocks(text, document, edges[:-1], end)
 
 
-def _without(texts: pa.Array, among: Bools, pattern: str, kept: str) -> pa.Array:
-    """Only for the marked texts, since a pattern with groups is slow."""
-    if not among.any():
-        return texts
-    mask = to_arrow(among)
-    return pc.replace_with_mask(
-        texts, mask, pc.replace_substring_regex(texts.filter(mask), pattern, kept, max_replacements=1)
-    )
+def _without_lead_in(block: str, is_item: bool, in_article: bool) -> str:
+    block = _ITEM_NUMBER.sub("", block, 1) if is_item else block
+    found = _LEAD_INS[in_article].match(block, 0, _LONGEST_LEAD_IN)
+    return block[found.end() :] if found else block

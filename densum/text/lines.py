@@ -67,10 +67,12 @@ class Lines:
         is_prose = (count(is_finished) > 0) & (is_wrapped | ~(has_turns | is_unpunctuated))
         starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(first_letters, 0, 1)))
         may_join = self._follows & is_prose[self.document] & ~(is_turn & has_turns[self.document])
-        # No wrap leaves half a line empty, as a signature's lines do.
+        # No wrap leaves two lines in a row half empty, as a signature does.
         width = from_arrow(pc.utf8_length(self.text))
         is_full = 2 * width >= largest(self.document, width, self._documents).clip(max=72)[self.document]
-        joins: Bools = may_join & ((is_wrapped[self.document] & np.roll(is_full, 1)) | starts_small)
+        joins: Bools = may_join & (
+            (is_wrapped[self.document] & (is_full | np.roll(is_full, 1))) | starts_small
+        )
         return joins
 
     def _are_wrapped(self, runs_on: Bools, continued: Floats) -> Bools:

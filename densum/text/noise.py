@@ -10,7 +10,7 @@ from densum.text import signatures
 from densum.text.lexicon import Tokens
 from densum.text.mail import Part
 from densum.text.sentences import Sentences, plain_spaces
-from densum.text.words import Words
+from densum.text.words import ACRONYMS, Words
 
 # Shorter documents keep their votes even when identical: many people can have one complaint.
 LONG_DOCUMENT_WORDS = 80
@@ -52,10 +52,12 @@ def sentence_keys(words: Words) -> Array:
 
     It holds within one process only, so it must never be stored or sorted on.
     """
-    hashes = np.fromiter(map(hash, map(str.lower, words.forms)), np.int64, len(words.forms)).view(np.uint64)
+    hashes = np.fromiter(map(hash, words.forms), np.int64, len(words.forms))
+    for name in ACRONYMS:
+        hashes[hashes == hash(name)] = hash(name.lower())
     edges = np.searchsorted(words.text_of_word, np.arange(len(words.lengths) + 1))
     place = (np.arange(len(words.text_of_word)) - edges[words.text_of_word]).view(np.uint64)
-    running = np.cumsum(hashes[words.form_of_word] * (place + place + np.uint64(1)))
+    running = np.cumsum(hashes.view(np.uint64)[words.form_of_word] * (place + place + np.uint64(1)))
     return np.diff(np.concatenate([np.zeros(1, np.uint64), running])[edges])
 
 

@@ -27,10 +27,10 @@ from densum.text import layout, mail
 # sentencex takes quadratic time on some long texts, so it sees this many characters at once.
 WINDOW = 6000
 
-_ASCII_SPACES = "\t\x0b\x0c\x1c\x1d\x1e\x1f"
-_SPACES = (
-    _ASCII_SPACES + "\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-)
+_SPACES = "\t\x0b\x0c\x1c\x1d\x1e\x1f\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000"
+_PLAIN_SPACES = dict.fromkeys([*_SPACES, *map(chr, range(0x2000, 0x200B))], " ") | {"\r\n": " \n", "\r": "\n"}
+# Half the paragraphs of news are one sentence, with nothing in them that could end another.
+_ONE_SENTENCE = r"""^[^.!?;…\x{370}-\x{1fff}\x{2030}-\x{10ffff}]*[.!?]? *$"""
 _THAI_PAUSE = re.compile("(?<=[\u0e00-\u0e7f]{15} )(?=[\u0e00-\u0e7f]{8})")
 _FALSE_END = (
     r"(?:[A-Z]\.|(?:(?:^| )MM?|\b(?:Ms|Mrs|Messrs|Sens|Reps|Govs|Ft|Eqs?|approx|incl|excl)|т\. ?[ек]"
@@ -75,17 +75,22 @@ class Sentences:
         spaced = plain_spaces(texts)
         part_starts, parts = mail.parts(spaced) if find_mail else np.zeros((2, 1), np.int64)
         blocks = layout.blocks(spaced, part_starts)
-        language_of_block = map(languages.__getitem__, blocks.document.tolist())
-        split = map(_split, language_of_block, _masked(blocks.text))
+        is_long = from_arrow(pc.binary_length(blocks.text)) > WINDOW
+        several = np.flatnonzero(is_long | ~matches(blocks.text, _ONE_SENTENCE))
+        language_of_block = map(languages.__getitem__, blocks.document[several].tolist())
+        split = map(_split, language_of_block, _masked(uncut := blocks.text.take(several)))
         pieces = pa.array(chain.from_iterable(split), pa.string())
 
-        # The pieces, end to end, are the blocks, so a sentence is a range of their bytes.
-        (data, block_edges), piece_edges = to_bytes(blocks.text), to_bytes(pieces)[1]
+        # The pieces, end to end, are those blocks, so a sentence is a range of their bytes.
+        (data, block_edges), uncut_edges = to_bytes(blocks.text), to_bytes(uncut)[1]
+        ends = to_bytes(pieces)[1][1:]
+        owner = np.searchsorted(uncut_edges, ends).clip(min=1) - 1
+        ends = ends + (block_edges[several] - uncut_edges[:-1])[owner]
         runs_on = _runs_on(pieces)
         if "de" in languages:
-            document = blocks.document[np.searchsorted(block_edges, piece_edges[1:]) - 1]
+            document = blocks.document[several[owner]]
             runs_on |= matches(pieces, _GERMAN_ORDINAL, (np.array(languages) == "de")[document])
-        edges = merged(piece_edges[1:][~runs_on], block_edges)
+        edges = merged(ends[~runs_on], block_edges)
         block = np.searchsorted(block_edges, edges[:-1], "right") - 1
         untrimmed = from_bytes(data, edges)
         block_end = bounds(from_arrow(pc.utf8_length(blocks.text)))[1:]
@@ -103,15 +108,12 @@ class Sentences:
 
 def plain_spaces(texts: Sequence[str]) -> pa.Array:
     """The texts, as long as before, with only spaces and line feeds for white space."""
-    return pa.array([_with_plain_spaces(text) for text in texts], pa.string())
-
-
-def _with_plain_spaces(text: str) -> str:
     # A search for one character is many times as fast as a search for any of several.
-    for space in _ASCII_SPACES if text.isascii() else _SPACES:
-        if space in text:
-            text = text.replace(space, " ")
-    return text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in text else text
+    whole = "".join(texts)
+    for old, new in _PLAIN_SPACES.items():
+        if old[0] in whole:
+            texts = [text.replace(old, new) for text in texts]
+    return pa.array(texts, pa.string())
 
 
 def _split(language: str, block: str) -> list[str]:

@@ -27,8 +27,11 @@ _RESPELLING = np.zeros(0x110000, np.uint32)
 _RESPELLING[list(map(ord, "\xad\u200d\u2060\ufeff\u0307\u0640\ufe0f"))] = _DROPPED
 _RESPELLING[list(map(ord, "\n'’‘ʼ"))] = list(map(ord, "\n''''"))
 # In capitals these are names, and in lower case stop words, so their case is not folded.
-_ACRONYMS = pa.array([name + after for name in ("IT", "US", "WHO") for after in ("", "'s", *".,;:?!")])
+ACRONYMS = ("IT", "US", "WHO")
+_ACRONYMS = pa.array([name + after for name in ACRONYMS for after in ("", "'s", *".,;:?!")])
 _NEGATIVE = r"^[(\[$€£]?[-−–][$€£]?\.?\d"
+_OPENS_NEGATIVE = np.isin(np.arange(256), [mark.encode()[0] for mark in "([$€£-"])
+_RAISED = re.compile("[⁰¹²³⁴-⁹⁻](?<=[0-9].)")  # NFKC alone would make 10⁶ the word "106".
 _ASCII_MARKS_TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
 
 
@@ -100,7 +103,9 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
         spaced, lengths[from_arrow(beyond_ascii)] = _spaced(tokens.filter(beyond_ascii))
         folded = pc.replace_with_mask(folded, beyond_ascii, _respelt(spaced))
     # At a word's start a dash before a digit is a sign; elsewhere it joins a range or a name.
-    if (is_negative := matches(tokens, _NEGATIVE)).any():
+    data, edges = to_bytes(tokens)
+    is_marked = _OPENS_NEGATIVE[np.append(data, np.uint8(0))[edges[:-1]]]
+    if (is_negative := matches(tokens, _NEGATIVE, is_marked)).any():
         signed = pc.replace_substring_regex(folded.filter(is_negative), r"^\D*", MINUS, max_replacements=1)
         folded = pc.replace_with_mask(folded, to_arrow(is_negative), signed)
     # Every other apostrophe splits a word, as French needs; this one would lose the negation.
@@ -125,8 +130,7 @@ def _spaced(tokens: pa.Array) -> tuple[pa.Array, Ints]:
 
 
 def _respelt(tokens: pa.Array) -> pa.Array:
-    # NFKC alone would make 10⁶ the word "106".
-    apart = pc.replace_substring_regex(tokens, "([0-9])([⁰¹²³⁴-⁹⁻])", r"\1 \2").to_pylist()
+    apart = _RAISED.sub(r" \g<0>", "\n".join(tokens.to_pylist())).split("\n")
     text = "\n".join(map(partial(unicodedata.normalize, "NFKC"), apart)).casefold()
     codes = np.frombuffer(text.encode("utf-32-le"), np.uint32)
     for code in set(codes[_RESPELLING[codes] == _UNSEEN].tolist()):
