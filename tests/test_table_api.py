@@ -37,6 +37,14 @@ def test_each_table_is_of_the_kind_that_came_in(kind):
     ]
 
 
+def test_sentences_join_one_document_each_even_without_ids():
+    tables = densum.summarize_table(REVIEWS, set_column="product", keep_columns="url,text")
+    documents = {(row["set_id"], row["doc_id"]): row for row in rows(tables.documents)}
+    assert sorted(row["url"] for row in documents.values()) == [f"/r/{n}" for n in (0, 1, 2, 3, 4, 6)]
+    for row in rows(tables.scores):
+        assert documents[row["set_id"], row["doc_id"]]["text"][row["start_char"] :].startswith(row["text"])
+
+
 def test_the_order_of_the_rows_changes_nothing():
     forward, backward = (
         densum.summarize_table(table, set_column="product", keep_columns="url")

@@ -20,7 +20,7 @@ from densum.arrays import (
 )
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind
-from densum.text.opposites import JUDGEMENTS, SCALES, TURNING, WISHING
+from densum.text.opposites import GOOD, JUDGEMENTS, LIKING, SCALES, TURNING, WISHING
 
 # How far apart two words may be, if one is to bear on the other.
 _NEAR, _FAR = 3, 6
@@ -36,7 +36,10 @@ class Claims:
         words, owner = ranges(first, self.length), owners(self.length)
         stem, kind = tokens.stem[words], tokens.kind[words]
         end = end_of_stem[stem].astype(np.int64)
-        on_scale, opens = (end >= 0) & (end < TURNING), opens_group(owner)
+        opens = opens_group(owner)
+        after_person = np.roll(kind & int(Kind.PERSONAL) != 0, 1) & ~opens
+        end[(end == LIKING) & (after_person | (np.roll(after_person, 1) & ~opens))] = GOOD
+        on_scale = (end >= 0) & (end < TURNING)
         negates = (kind & int(Kind.NEGATION) != 0) | ((end == TURNING) & np.roll(on_scale & ~opens, -1))
         own = np.flatnonzero(~negates & ((kind & int(Kind.STOP) == 0) | on_scale))
         # Places are spread, so that nothing in one sentence is near anything in another.

@@ -31,7 +31,7 @@ LISTED = 20
 # A term in more of a set's chosen sentences than this finds no candidates, which keeps the work linear.
 _MOST_CHOSEN = 64
 # The least sum of the two shares of terms in common, and the least if the two judge something alike.
-_OVERLAP, _OVERLAP_IF_JUDGED = 1.15, 0.6
+_OVERLAP, _OVERLAP_IF_JUDGED = 1.05, 0.6
 _SLACK = 0.15  # A candidate's overlap is only an estimate.
 _PAIRS_AT_ONCE = 50_000
 _UNEVEN = 8  # A sentence with this many times the terms of another does not say the same.

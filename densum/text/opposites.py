@@ -48,9 +48,11 @@ SCALES = [*_JUDGEMENTS.split(";"), *_DIRECTIONS.split(";")]
 JUDGEMENTS = _JUDGEMENTS.count(";") + 1  # The first scales are those that judge a thing.
 
 # These stand among the ends, past the last scale's.
-TURNING, WISHING = 2 * len(SCALES), 2 * len(SCALES) + 1
+TURNING, WISHING, LIKING = range(2 * len(SCALES), 2 * len(SCALES) + 3)
+GOOD = 0
 _TURNING = "stopped quit barely scarcely lacks"  # Before a word of a scale, each means its other end.
 _WISHING = "if would wish want hope should could expected supposed"  # What follows is not asserted.
+_LIKING = "like"  # It is praise in "I like", and grammar in "feels like".
 
 
 def ends_of(checksums: Ints, stemmer: str) -> Ints:
@@ -63,10 +65,8 @@ def ends_of(checksums: Ints, stemmer: str) -> Ints:
 
 @cache
 def _listed(stemmer: str) -> tuple[Ints, Ints]:
-    ends = [end.split() for scale in SCALES for end in scale.split("/")] + [
-        _TURNING.split(),
-        _WISHING.split(),
-    ]
+    scales = [end for scale in SCALES for end in scale.split("/")]
+    ends = [end.split() for end in (*scales, _TURNING, _WISHING, _LIKING)]
     words = Words.of(pa.array([word for end in ends for word in end]))
     tokens = Tokens.of(words, ["en"], np.zeros(len(words.lengths), np.int64), stemmer)
     return tokens.checksums[tokens.stem], owners(np.array([len(end) for end in ends]))[tokens.owner]

@@ -2,6 +2,8 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import densum
 from densum import Document, stages
@@ -47,6 +49,7 @@ def test_the_same_point_counts_in_any_words(pair):
         ("The tank leaks water.", "I don't think that the tank leaks water."),
         ("The battery life is excellent.", "The battery life is terrible."),
         ("The battery life is stellar.", "Pathetic battery life."),
+        ("I really like the suction of this vacuum.", "The vacuum loses suction when the bag is half full."),
         ("The fan works.", "The fan stopped working."),
         ("The picture is good but the sound is bad.", "The picture is bad but the sound is good."),
         ("Shares in the mining firm rose on Monday.", "On Monday the mining firm's shares fell."),
@@ -95,6 +98,14 @@ def test_choosing_every_sentence_of_a_large_set_does_not_compare_all_pairs():
 @pytest.mark.embeddings
 def test_embeddings_find_other_words_and_still_not_the_opposite():
     pytest.importorskip("sentence_transformers")
-    texts = "The package arrived late.", "The delivery was delayed.", "The package did not arrive late."
+    texts = "The film was very funny.", "A hilarious movie.", "The film was not very funny."
     assert counts(*texts) == [1, 1, 1]
     assert counts(*texts, embeddings=MODEL) == [2, 2, 1]
+
+
+WORDS = ["lid", "Leeds", "not", "good", "bad", "if", "I", "like", "stopped", "up", "7", "the", "不", ".", "?"]
+
+
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join), max_size=5))
+def test_a_sentence_has_its_own_document_and_at_most_all(texts):
+    assert all(1 <= count <= len(texts) + 1 for count in counts("The lid is good.", *texts))
