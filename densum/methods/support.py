@@ -31,11 +31,12 @@ LISTED = 20
 # A term in more of a set's chosen sentences than this finds no candidates, which keeps the work linear.
 _MOST_CHOSEN = 64
 # The least sum of the two shares of terms in common, and the least if the two judge something alike.
+# Like the least cosine below, each is about where three in four model-labelled pairs were right.
 _OVERLAP, _OVERLAP_IF_JUDGED = 1.05, 0.6
 _SLACK = 0.15  # A candidate's overlap is only an estimate.
 _PAIRS_AT_ONCE = 50_000
 _UNEVEN = 8  # A sentence with this many times the terms of another does not say the same.
-_SAME_MEANING, _MOST_EMBEDDED = 0.7, 2_000
+_SAME_MEANING, _MOST_EMBEDDED = 0.65, 2_000
 
 Pairs = tuple[Ints, Ints]  # Places among the chosen sentences, and sentences.
 

@@ -98,7 +98,7 @@ def test_choosing_every_sentence_of_a_large_set_does_not_compare_all_pairs():
 @pytest.mark.embeddings
 def test_embeddings_find_other_words_and_still_not_the_opposite():
     pytest.importorskip("sentence_transformers")
-    texts = "The film was very funny.", "A hilarious movie.", "The film was not very funny."
+    texts = "The package arrived late.", "The delivery was delayed.", "The package did not arrive late."
     assert counts(*texts) == [1, 1, 1]
     assert counts(*texts, embeddings=MODEL) == [2, 2, 1]
 
