@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Bools, Ints, largest, number_pairs, opens_group, size, total, with_values
+from densum.arrays import Array, Bools, Floats, Ints, number_pairs, opens_group, size, total, with_values
 from densum.documents import Document, DocumentSet
 from densum.settings import Settings
 from densum.text.batch import Batch
@@ -15,6 +15,8 @@ from densum.text.vectors import unit_rows
 
 _LEAST_SETS, _COMPARED_SETS = 3, 30
 _RELATED, _ABOUT = 0.2, 0.15
+_PASTED_SHARE, _PERSONAL_SHARE = 0.8, 0.03
+_NOTICE_WORDS, _NOTICES_SHARE = 120, 0.05
 _OWN_WORDS = 12  # No two people write the same sentence of this length by chance.
 
 
@@ -23,26 +25,18 @@ def learn(set_ids: Sequence[str], texts: Sequence[str], language: str = "auto") 
     if len(set(set_ids)) < _LEAST_SETS:
         return ()
     # Each document is a set of its own here, so that none is left out as a copy.
-    alone = [DocumentSet(name, [Document(text)]) for name, text in zip(set_ids, texts, strict=True)]
-    batch = Batch.of(alone, Settings(language=language))
+    batch = Batch.of([DocumentSet("", [Document(text)]) for text in texts], Settings(language=language))
     owner, count = np.unique(set_ids, return_inverse=True)[1][batch.document_of_sentence], len(batch)
     wording, first = number_pairs(np.zeros(count, np.int64), batch.key)
-    once = np.sort(number_pairs(wording, owner)[1])
-    recurs = size(wording[once], count) >= _LEAST_SETS
-    is_pasted = total(wording, _is_pasted(batch, wording, recurs[wording]), count) >= 0.8 * size(
-        wording, count
-    )
-    once = once[(recurs & is_pasted)[wording[once]]]
+    once = number_pairs(wording, owner)[1]
+    recurs = (size(wording[once], count) >= _LEAST_SETS)[wording] & (batch.key != 0)
+    pasted = total(wording, recurs & _is_pasted(batch, wording, recurs), count)
+    once = once[(pasted >= _PASTED_SHARE * size(wording, count))[wording[once]]]
 
     # Sentences that recur in the same sets are one passage, and are judged together.
-    marks = np.random.default_rng(0).integers(2**32, size=len(texts))
-    passage_of_wording = number_pairs(
-        size(wording[once], count), total(wording[once], marks[owner[once]], count)
-    )[0]
-    passage = passage_of_wording[wording]
-    topics, passages = _vectors(
-        batch, [np.where(recurs[wording], -1, owner), np.where(recurs[wording], passage, -1)]
-    )
+    marks = total(wording[once], np.random.default_rng(0).integers(2**32, size=count)[owner[once]], count)
+    passage = np.unique(marks, return_inverse=True)[1][wording]
+    topics, passages = _vectors(batch, np.where(recurs, -1, owner), np.where(recurs, passage, -1))
     found: list[int] = []
     for one in np.unique(passage[once]):
         uses = once[passage[once] == one]
@@ -53,23 +47,25 @@ def learn(set_ids: Sequence[str], texts: Sequence[str], language: str = "auto") 
 
 def _is_pasted(batch: Batch, wording: Ints, recurs: Bools) -> Bools:
     """Whether a sentence that recurs was put there by a program, rather than by many people of one mind."""
-    document, documents = batch.document_of_sentence, len(batch.sets)
-    words = batch.sum_by_document(batch.length)
-    is_page = (words >= LONG_DOCUMENT_WORDS) & (
-        batch.sum_by_document(batch.count_words(Kind.PERSONAL) * ~recurs) < 0.03 * words
-    )
-    # A notice is all that some pages hold.
-    is_notice = batch.sum_by_document(batch.length * recurs) >= 0.9 * words
-    is_notice &= largest(document, batch.length, documents) >= _OWN_WORDS
-    is_long = (batch.length >= _OWN_WORDS) & (words >= LONG_DOCUMENT_WORDS)[document]
+
+    def in_document(values: Array) -> Floats:
+        return batch.sum_by_document(values)[batch.document_of_sentence]
+
+    length, words, uses = batch.length, in_document(batch.length), size(wording, len(batch))[wording]
+    # A notice is all that a few pages hold. Where many documents recur whole, the sets share them.
+    is_whole = in_document(length * recurs) >= 0.9 * words
+    is_notice = (words <= _NOTICE_WORDS) & (in_document(length >= _OWN_WORDS) > 0)
+    is_notice &= length[is_whole].sum() < _NOTICES_SHARE * length.sum()
+
     # Many people give one short verdict: "It broke.", "Would not buy again."
     opens = opens_group(batch.words.owner)
     is_statement = size(batch.words.owner[opens & batch.words.are(Kind.STOP)], len(batch)) > 0
-    is_set_apart = is_page[document] | (_is_paragraph(batch) & (batch.document_size[document] > 3))
-    is_short = (is_set_apart & ~is_statement) | (size(wording, len(batch))[wording] >= 0.9 * documents)
-    is_short &= (batch.kinds & int(Kind.NEGATION) == 0) & (batch.document_size[document] > 1)
-    is_pasted: Bools = is_notice[document] | is_long | is_short
-    return is_pasted & ~batch.is_suspect
+    is_long = words >= LONG_DOCUMENT_WORDS
+    in_page = is_long & (in_document(batch.count_words(Kind.PERSONAL) * ~recurs) < _PERSONAL_SHARE * words)
+    is_footer = _is_paragraph(batch) & (length > 3) & (batch.position > 2) & (batch.uses_of_wording == 1)
+    is_label = ((in_page | is_footer) & ~is_statement) | (uses >= 0.9 * len(batch.sets))
+    is_label &= batch.kinds & int(Kind.NEGATION) == 0
+    return np.where(is_whole, is_notice, is_label | (is_long & (length >= _OWN_WORDS))) & ~batch.is_suspect
 
 
 def _is_paragraph(batch: Batch) -> Bools:
@@ -79,15 +75,13 @@ def _is_paragraph(batch: Batch) -> Bools:
     return is_paragraph
 
 
-def _vectors(batch: Batch, rows_of_sentence: list[Ints]) -> list[csr_array]:
+def _vectors(batch: Batch, *rows_of_sentence: Ints) -> list[csr_array]:
     """Unit tf-idf vectors of groups of sentences, where -1 is no group. The first groups give the idf."""
-    words, counts = batch.words, []
+    words, counts, shape = batch.words, [], (len(batch), len(batch.words.checksums))
     for row in (rows[words.owner] for rows in rows_of_sentence):
         own = (row >= 0) & ~words.are(Kind.STOP)
-        counts += [
-            csr_array((np.ones(own.sum()), (row[own], words.stem[own])), (len(batch), len(words.checksums)))
-        ]
-    rarity = np.log((len(batch.sets) + 1) / np.maximum(size(counts[0].indices, len(words.checksums)), 1))
+        counts.append(csr_array((np.ones(own.sum()), (row[own], words.stem[own])), shape))
+    rarity = np.log((len(batch.sets) + 1) / np.maximum(size(counts[0].indices, shape[1]), 1))
     return [unit_rows(with_values(one, np.sqrt(one.data) * rarity[one.indices])) for one in counts]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from densum.arrays import Bools, Ints, largest, matches, opens_group, size, to_arrow, total
+from densum.arrays import Bools, Ints, largest, matches, opens_group, size, total
 from densum.text.lexicon import Kind, Tokens
 from densum.text.lines import FINISHED
 from densum.text.mail import Part
@@ -34,14 +34,11 @@ def find(sentences: Sentences, words: Tokens, length: Ints) -> tuple[Bools, Bool
     capitals = total(owner, words.capitalized[own], count)
     small = size(owner, count) - capitals - figures
     if has_contact.any():
-        rest = Words.of(
-            pc.replace_substring_regex(text.filter(to_arrow(has_contact)), rf"{_CONTACT}|\d|http", " ")
-        )
+        rest = Words.of(pc.replace_substring_regex(text.filter(has_contact), rf"{_CONTACT}|\d|http", " "))
         small[has_contact] = size(rest.text_of_word[~rest.capitalized], len(rest.lengths))
     # Prose has words in lower case, and a full stop or else its language's stop words.
-    is_prose = np.where(
-        is_open, (small >= np.maximum(capitals, 3)) & (6 * stops >= length), 3 * small >= capitals
-    )
+    has_grammar = (small >= np.maximum(capitals, 3)) & (6 * stops >= length)
+    is_prose = np.where(is_open, has_grammar, 3 * small >= capitals)
     is_contact = has_contact & ~(is_prose & (small > 0))
 
     is_line = is_open & is_short & (sentences.part == Part.MESSAGE)
@@ -53,8 +50,7 @@ def find(sentences: Sentences, words: Tokens, length: Ints) -> tuple[Bools, Bool
     place = np.arange(1, count + 1)
     first = -largest(run, np.where(is_contact | signs | is_name, -place, -count - 1), count + 1, -count - 1)
     last = largest(run, place * (is_contact | is_name), count + 1)
-    is_signed = (
-        (total(run, is_contact | signs, count + 1) > 0)[run] & (first[run] <= place) & (place <= last[run])
-    )
+    is_signed = (total(run, is_contact | signs, count + 1) > 0)[run]
+    is_signed &= (first[run] <= place) & (place <= last[run])
     ends_letter = np.roll(opens_group(document), -1) & ~opens_group(document) & ~np.roll(is_open, 1)
     return is_contact, signs | is_signed | (is_name & ends_letter & (figures == 0))

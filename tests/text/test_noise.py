@@ -117,6 +117,10 @@ class TestBoilerplate:
         }
         assert learn(sets) == (notice,)
 
+    def test_a_passage_that_many_questions_retrieved_is_not(self):
+        passages = [one.text[:400].rpartition(". ")[0] + "." for own in STORIES.values() for one in own[:2]]
+        assert learn({str(number): passages[number % 2 :: 2] for number in range(30)}) == ()
+
     def test_a_list_keeps_its_sentences_out(self, tmp_path):
         (listed := tmp_path / "boilerplate.txt").write_text(NEWSLETTER.upper() + "\n")
         documents = [f"Owls hunt at night. {NEWSLETTER}", f"Bees hum by day. {NEWSLETTER}"]
