@@ -1,9 +1,8 @@
-"""`make reproduce`: the tables of docs/results.md, from the Spark job and `densum evaluate`.
+"""`make reproduce`: the papers' tables in docs/results.md, from the Spark job and `densum evaluate`.
 
 The argument is a folder that holds duc2004/, duc2006/ and so on. A corpus that is not there is skipped.
 """
 
-import re
 import sys
 import tempfile
 import tomllib
@@ -15,7 +14,6 @@ from typing import Any, NamedTuple
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 
-from benchmarks.ablation import ablation
 from benchmarks.markdown import print_table
 from densum.plan import Plan
 from densum.settings import Settings
@@ -34,21 +32,11 @@ PAPER = {
 }
 PEAKS_PAPER = {"rouge-1": 39.08, "rouge-2": 9.38, "rouge-su4": 14.00}
 MATCHED_DAMPING = 0.23  # 0.85 times the two density factors, each near one half.
-LANGUAGES = ("arabic", "english", "french", "greek", "hindi")
-BUDGETS = {
-    "duc2004": {"words": 100}, "duc2006": {"words": 250}, "tac2010": {"words": 100},
-    "multinews": {"words": 250}, "opinosis": {"sentences": 2},
-} | {f"multiling_{language}": {"words": 250} for language in LANGUAGES}  # fmt: skip
 QUERY_TASKS = ("duc2006", "duc2007", "tac2010")
-TRAINING = ("duc2002", "duc2003", "tac2009")
-DANGLING = re.compile(
-    r"\W*(He|She|It|They|His|Her|Its|Their|This|That|These|Those|But|And|However|Also|So|Yet)\b"
-)
 
 
 class Result(NamedTuple):
     means: dict[str, Any]
-    summaries: list[str]  # Those of coverage.
     iterations: dict[str, float]
 
     def mean(self, method: str, metric: str = "rouge-2", kind: str = "recall") -> str:
@@ -65,13 +53,11 @@ def run(spark: SparkSession, folder: Path, **options: Any) -> Result:
         output = f"{scratch}/run"
         job.run(spark, [str(folder / "documents.jsonl")], output, Plan.of(queries=queries, **options))
         means = evaluate.run(spark, output, str(folder / "references.jsonl"), Settings())
-        summaries, walks = (
-            pq.read_table(f"{output}/{name}").to_pylist() for name in ("summaries", "iterations")
-        )
+        walks = pq.read_table(f"{output}/iterations").to_pylist()
     rounds = {
         name: fmean(row["iterations"] for row in walks if row["method"] == name) for name in means["methods"]
     }
-    return Result(means, [row["summary"] for row in summaries if row["method"] == "coverage"], rounds)
+    return Result(means, rounds)
 
 
 def graph_paper(spark: SparkSession, folder: Path) -> Rows:
@@ -99,49 +85,15 @@ def peaks_paper(spark: SparkSession, folder: Path) -> Rows:
         yield metric.upper(), f"{figure:.2f}", result.with_interval("dpsc", metric, "f")
 
 
-def coverage(results: dict[str, Result]) -> Rows:
-    for name, result in results.items():
-        kind = result.means["measure"]
-        rivals = [
-            result.mean(method, kind=kind) for method in result.means["methods"] if method != "coverage"
-        ]
-        own = result.with_interval("coverage", "rouge-1", kind), result.with_interval("coverage", kind=kind)
-        budget = " ".join(f"{size} {unit}" for unit, size in BUDGETS[name].items())
-        yield name, budget + (", F" if kind == "f" else ""), *own, *rivals
-
-
-def flaws(results: dict[str, Result]) -> Rows:
-    for name in ("duc2004", "duc2006", "tac2010", "multinews"):
-        if summaries := name in results and results[name].summaries:
-            odd = sum(len(re.findall("``|''|[\"“”]", summary)) % 2 for summary in summaries)
-            yield name, len(summaries), sum(bool(DANGLING.match(summary)) for summary in summaries), odd
-
-
 def main(root: Path) -> None:
-    if not any((root / name).is_dir() for name in (*PAPER, *BUDGETS)):
-        sys.exit(f"{root} holds none of {', '.join(PAPER | BUDGETS)}")
+    if not any((root / name).is_dir() for name in PAPER):
+        sys.exit(f"{root} holds none of {', '.join(PAPER)}")
     with spark_session("densum reproduce") as spark:
         for name in filter(lambda name: (root / name).is_dir(), PAPER):
             header = ["Method", "Paper: ROUGE-2 / SU4", "ROUGE-2", "SU4", "Iterations"]
             print_table(name, header, graph_paper(spark, root / name))
         if (root / "duc2004").is_dir():
             print_table("dpsc on duc2004", ["F", "Paper", "densum"], peaks_paper(spark, root / "duc2004"))
-        results = {}
-        for name in filter(lambda name: (root / name).is_dir(), BUDGETS):
-            rivals = "t-lexrank,densqsd" if name in QUERY_TASKS else "lexrank,densgsd"
-            results[name] = run(spark, root / name, method=f"coverage,lead,{rivals}", **BUDGETS[name])
-    print_table(
-        "coverage",
-        ["Corpus", "Budget", "ROUGE-1", "ROUGE-2", "lead", "lexrank", "densgsd"],
-        coverage(results),
-    )
-    print_table(
-        "Reading", ["Corpus", "Summaries", "Dangling opening", "Unbalanced quotation"], flaws(results)
-    )
-    if all((root / name).is_dir() for name in TRAINING):
-        print_table(
-            "Ablation", ["Features", "ROUGE-2", "Log loss"], ablation([root / name for name in TRAINING])
-        )
 
 
 if __name__ == "__main__":

@@ -1,23 +1,33 @@
 """Fitting `coverage` to a corpus, and finding out by cross-validation whether that helps."""
 
 import zlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from densum import stages
-from densum.arrays import Floats
+from densum.arrays import Bools, Floats, Ints
 from densum.documents import DocumentSet
 from densum.errors import DensumError
 from densum.evaluation.scoring import score_set
 from densum.evaluation.statistics import interval, paired_p
 from densum.methods.coverage.fitting import TrainingExamples
-from densum.methods.coverage.model import Weights
+from densum.methods.coverage.model import OWN_KIND, Weights
 from densum.plan import Plan
 from densum.text.vectors import Vectors
 
 FOLDS = 5
+
+
+def folds(sets: Sequence[DocumentSet]) -> Ints:
+    """Each set's fold. Sets that ask different questions of one text share theirs, unless all sets do."""
+    texts = [
+        min(zlib.crc32(document.text.encode(errors="replace")) for document in one.documents) for one in sets
+    ]
+    number: Ints = np.unique(texts, return_inverse=True)[1]
+    return (number if number.any() else np.arange(len(sets))) % FOLDS
 
 
 class Training:
@@ -47,19 +57,22 @@ class Training:
         self.measure = "recall" if plan.settings.budget[0] in ("words", "bytes") else "f"
 
     def fit(self) -> Weights:
-        return self._examples.fit()
+        return self._fit(np.ones(len(self.sets), bool))
+
+    def _fit(self, used: Bools) -> Weights:
+        return self._examples.fit([OWN_KIND] * len(used), used)
 
     def shipped(self) -> Floats:
         """Each set's ROUGE-2 under the shipped weights."""
         return self._scores(self.sets, None)
 
-    def cross_validated(self, without: Collection[str] = ()) -> Floats:
-        """Each set's ROUGE-2 under weights that were fitted to other sets, without the named features."""
-        fold_of_set, scores = np.arange(len(self.sets)) % FOLDS, np.zeros(len(self.sets))
+    def cross_validated(self) -> Floats:
+        """Each set's ROUGE-2 under weights that were fitted to other sets."""
+        fold_of_set, scores = folds(self.sets), np.zeros(len(self.sets))
         for fold in np.unique(fold_of_set):
             held_out = fold_of_set == fold
-            weights = self._examples.fit(~held_out, without)
-            scores[held_out] = self._scores(self.sets[fold::FOLDS], weights)
+            weights = self._fit(~held_out)
+            scores[held_out] = self._scores(list(compress(self.sets, held_out)), weights)
         return scores
 
     def verdict(self) -> str:

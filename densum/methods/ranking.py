@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from densum.arrays import Bools, Floats, Ints
+from densum.text.batch import Batch
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,16 @@ class Ranking:
         # The sort is stable, so what is still tied goes to the earlier sentence.
         second = () if tie_break is None else (-without_noise(tie_break),)
         self.order: Ints = np.lexsort((*second, -self.scores, set_of_sentence))
+
+    def with_suspects_last(self, batch: Batch, factor: Floats | float = 1) -> "Ranking":
+        """With each score times a factor. Suspected noise scores 0 and comes last, in its own order."""
+        if not batch.is_suspect.any() and np.all(factor == 1):
+            return self
+        place = np.empty(len(batch))
+        place[self.order] = np.arange(len(batch))
+        later = place + len(batch) * batch.is_suspect
+        scores = self.scores * factor * ~batch.is_suspect
+        return Ranking(batch.set_of_sentence, scores, tie_break=-later, convergence=self.convergence)
 
 
 def without_noise(values: Floats) -> Floats:

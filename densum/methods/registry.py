@@ -12,7 +12,7 @@ from densum.methods import baselines, density, dpsc, dsr
 from densum.methods.coverage.method import coverage
 from densum.methods.coverage.model import Weights
 from densum.methods.ranking import Ranking
-from densum.methods.selection import Selection, select
+from densum.methods.selection import Selection, relative_weight, select
 from densum.methods.walk import Edges, Graph, graph_of, random_walk
 from densum.settings import Settings
 from densum.text.vectors import Vectors
@@ -49,7 +49,7 @@ def ranked(about: str, query: Query, rank: Callable[[Vectors], Ranking], limit: 
     """A method that scores sentences, and leaves the choice to the common selection."""
 
     def summarize(vectors: Vectors, _: Weights | None) -> tuple[Ranking, Selection]:
-        ranking = rank(vectors)
+        ranking = rank(vectors).with_suspects_last(vectors.batch, relative_weight(vectors.batch))
         return ranking, select(vectors, ranking)
 
     return Method(about, query, summarize, limit)

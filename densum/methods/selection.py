@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Bools, Ints, opens_group, size, total
+from densum.arrays import Bools, Floats, Ints, opens_group, size, total
 from densum.methods.budget import Budget
 from densum.methods.ranking import Ranking
 from densum.methods.shortlist import Repeats, Shortlist, split_queue
@@ -17,7 +17,7 @@ _NEXT_TO_NOTHING = 0.15  # Of the budget.
 
 
 class Selection(NamedTuple):
-    """The chosen sentences, by set and in printing order. Each set has at least one."""
+    """The chosen sentences, by set and in printing order. Each set has one, unless all were told before."""
 
     sentences: Ints
     budget: Budget
@@ -28,8 +28,9 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
     """Fill each budget in rank order. Under `cut` the first sentence that does not fit is cut and ends it."""
     batch, budget, cut = vectors.batch, Budget(vectors.batch), vectors.settings.cut
     owner = batch.set_of_sentence
-    repeats = Repeats(batch, vectors.unit, vectors.settings.redundancy)
-    queue = repeats.first_wordings(ranking.order if cut else ranking.order[~is_scrap(vectors)[ranking.order]])
+    repeats = Repeats(vectors, vectors.unit, vectors.settings.redundancy)
+    usable = is_eligible(vectors) & (cut | ~is_scrap(vectors))
+    queue = repeats.first_wordings(ranking.order[usable[ranking.order]])
     slight = is_slight(batch)
 
     left, chosen = budget.limit.copy(), np.zeros(len(batch), bool)
@@ -61,17 +62,32 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
 def completed(vectors: Vectors, budget: Budget, sentences: Ints, order: Ints) -> Selection:
     """Where nothing or next to nothing fitted, take the first of `order` that is too long, to be cut."""
     owner, sets = vectors.batch.set_of_sentence, len(budget.limit)
-    is_too_long = budget.cost > budget.limit[owner]
+    eligible = is_eligible(vectors)
+    is_too_long = eligible & (budget.cost > budget.limit[owner])
     spent = total(owner[sentences], budget.cost[sentences], sets)
     is_starved = (spent == 0) | (
         (spent < _NEXT_TO_NOTHING * budget.limit) & (size(owner[is_too_long], sets) > 0)
     )
-    order = order[is_starved[owner[order]]]
+    order = order[(eligible & is_starved[owner])[order]]
     order = order[np.lexsort((~is_too_long[order], owner[order]))]
     sentences = np.concatenate([sentences[~is_starved[owner[sentences]]], order[opens_group(owner[order])]])
     sentences = sentences[np.argsort(owner[sentences], kind="stable")]
     spent = total(owner[sentences], budget.cost[sentences], sets).astype(np.int64)
     return Selection(sentences, budget, np.maximum(spent - budget.limit, 0))
+
+
+def is_eligible(vectors: Vectors) -> Bools:
+    """Not told in an earlier summary, and not suspected noise unless the set has nothing else."""
+    batch = vectors.batch
+    has_prose = (batch.sum_by_set(~batch.is_suspect) > 0)[batch.set_of_sentence]
+    eligible: Bools = ~np.where(has_prose, batch.is_suspect, batch.is_barred) & ~vectors.is_told
+    return eligible
+
+
+def relative_weight(batch: Batch) -> Floats:
+    """The weight of each sentence's document, against the mean of its set."""
+    weight = batch.weight_of_document[batch.document_of_sentence]
+    return weight / batch.mean_in_set(weight)
 
 
 def is_scrap(vectors: Vectors) -> Bools:

@@ -9,16 +9,14 @@ from scipy.sparse import csr_array
 from densum.arrays import (
     Array,
     Bools,
-    Floats,
     Ints,
-    largest,
     number_pairs,
     opens_group,
     place_in_group,
     row_blocks,
 )
-from densum.text.batch import Batch
 from densum.text.lexicon import Kind
+from densum.text.vectors import Vectors
 
 SHORT_WORDS = 12  # In a sentence no longer than this, one word can make all the difference.
 
@@ -28,14 +26,14 @@ class Pairs(NamedTuple):
 
     this: Ints
     that: Ints
-    similarity: Floats
     differs: Bools  # They say different things all the same.
 
 
 class Repeats:
     """Two sentences repeat each other if they are similar enough, and do not differ in polarity or year."""
 
-    def __init__(self, batch: Batch, unit: csr_array, threshold: float) -> None:
+    def __init__(self, vectors: Vectors, unit: csr_array, threshold: float) -> None:
+        batch, self._meaning = vectors.batch, vectors.meaning
         self._wording, self._unit, self._threshold = batch.wording, unit, threshold
         self._years = batch.checksum_of(Kind.YEAR)
         self._negations = batch.count_words(Kind.NEGATION)
@@ -49,13 +47,22 @@ class Repeats:
         )
         return differs
 
-    def between(self, these: Ints, those: Ints, threshold: float | None = None) -> Pairs:
+    def similar(self, these: Ints, those: Ints, threshold: float) -> tuple[Ints, Ints]:
+        """The places of the pairs that are alike in their terms or, with a model, in their meaning."""
         similar = self._unit[these] @ self._unit[those].T
-        close = np.flatnonzero(similar.data >= (threshold or self._threshold) - 1e-9)
+        close = np.flatnonzero(similar.data >= threshold - 1e-9)
         this, that = np.searchsorted(similar.indptr, close, "right") - 1, similar.indices[close]
+        if self._meaning:
+            more = self._meaning.alike(these, those)
+            return np.append(this, more[0]), np.append(that, more[1])
+        return this, that
+
+    def between(self, these: Ints, those: Ints) -> Pairs:
+        this, that = self.similar(these, those, self._threshold)
         one, other = these[this], those[that]
-        differs = self.tell_apart(one, other) | (self._contraries[one] != self._contraries[other])
-        return Pairs(this, that, similar.data[close], differs)
+        return Pairs(
+            this, that, self.tell_apart(one, other) | (self._contraries[one] != self._contraries[other])
+        )
 
     def of_any(self, these: Ints, chosen: Ints) -> Bools:
         """Whether each of `these` repeats a chosen sentence."""
@@ -84,7 +91,7 @@ class Shortlist:
         """The picked members and their repeats."""
         closed = np.zeros(len(self.members), bool)
         closed[picks] = True
-        this, that, _, differs = self.similar_pairs
+        this, that, differs = self.similar_pairs
         closed[this[closed[that] & ~differs]] = True
         return closed
 
@@ -92,11 +99,6 @@ class Shortlist:
         """The first such member of each set that has one."""
         places = np.flatnonzero(among)
         return places[opens_group(self.owner[places])]
-
-    def best(self, value: Floats, among: Bools) -> Ints:
-        """The most valuable such member of each set that has one; the first, in a tie."""
-        top = largest(self.owner, np.where(among, value, -np.inf), self.owner[-1] + 1, -np.inf)
-        return self.first(among & (value == top[self.owner]))
 
 
 def split_queue(queue: Ints, set_of_sentence: Ints, count_of_set: Array) -> tuple[Ints, Ints]:

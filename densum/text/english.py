@@ -52,7 +52,7 @@ LEANING = _words("""
     indeed such both neither another others other later earlier afterward afterwards finally plus which
     separately elsewhere here rather except
 """)
-CONNECTIVES = _words("however meanwhile moreover furthermore nevertheless nonetheless")
+CONNECTIVES = _words("however meanwhile moreover furthermore nevertheless nonetheless also")
 PRONOUNS = _words("he him his she her")
 # "The draft" needs an introduction, and "the draft of the treaty" does not.
 DEFINITE, OF = _words("the this these those such"), _words("of")
@@ -60,11 +60,13 @@ DEFINITE, OF = _words("the this these those such"), _words("of")
 # Words that place an event relative to the day of writing, which a summary's reader does not know.
 DAYS = _words("monday tuesday wednesday thursday friday saturday sunday today yesterday tomorrow tonight")
 
-NUMBERS = _words("""
+_COUNTING = """
     one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety dozen dozens scores hundred
-    hundreds thousand thousands
-""")
+    eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred
+"""
+VALUES = dict(zip(_COUNTING.split(), [*range(1, 20), *range(20, 101, 10)], strict=True))
+VALUES |= {"dozen": 12, "dozens": 24, "scores": 40, "hundreds": 200, "thousand": 1000, "thousands": 2000}
+NUMBERS = frozenset(VALUES)
 CONTRARIES = _words(
     "down off out against less fail fails failed unable bad worse worst poor fell falls dropped"
 )

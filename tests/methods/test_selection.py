@@ -5,7 +5,10 @@ import math
 import pytest
 
 import densum
+from densum import stages
+from densum.documents import DocumentSet
 from densum.methods.registry import METHODS, Query
+from densum.plan import Plan
 
 
 @pytest.fixture(params=METHODS)
@@ -115,3 +118,31 @@ class TestQueries:
         summary = densum.summarize(self.TEXT, method=method, query="zeppelin")
         assert summary.query_status == "unmatched"
         assert "Trains" in summary.text
+
+
+@pytest.mark.parametrize(
+    "method", [name for name, method in METHODS.items() if method.query is not Query.NEEDED]
+)
+class TestToldBefore:
+    TOLD = ("A storm closed the port and sank 3 fishing boats on Monday.", "It is over.")
+
+    def summary(self, method, *texts):
+        given = DocumentSet("storm", [densum.Document(text) for text in texts], told=self.TOLD)
+        rows = [
+            row for output in stages.run([given], Plan.of(method=method)) for row in output.rows("summaries")
+        ]
+        return rows[0]["summary"]
+
+    def test_a_repeat_is_passed_over(self, method):
+        repeat, news = (
+            "On Monday a storm sank 3 fishing boats and closed the port.",
+            "Ferries will run again.",
+        )
+        assert self.summary(method, repeat, news) == news
+
+    @pytest.mark.parametrize("change", [("3", "11"), ("closed", "never closed")])
+    def test_a_new_figure_or_a_denial_is_news(self, method, change):
+        assert self.summary(method, self.TOLD[0].replace(*change)) == self.TOLD[0].replace(*change)
+
+    def test_a_set_with_nothing_else_gets_no_sentence(self, method):
+        assert self.summary(method, *self.TOLD) == ""

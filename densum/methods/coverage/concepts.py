@@ -2,10 +2,23 @@
 
 import numpy as np
 
-from densum.arrays import Array, Bools, Floats, Ints, find, number_pairs, opens_group, size, with_values
+from densum.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    find,
+    number_pairs,
+    opens_group,
+    owners,
+    ranges,
+    row_of_entry,
+    size,
+    with_values,
+)
 from densum.text.batch import Batch
 from densum.text.incidence import Incidence
-from densum.text.lexicon import Tokens
+from densum.text.lexicon import Kind, Tokens
 
 
 class Concepts(Incidence):
@@ -19,6 +32,13 @@ class Concepts(Incidence):
         is_first[self.holders.indptr[:-1]] = True
         # Of each document, only the first sentence that holds the concept.
         self.first_holders = with_values(self.holders, is_first.astype(np.float64))
+
+    def came_earlier(self, concepts: Ints, sentences: Ints) -> Bools:
+        """Whether each concept is also in an earlier sentence of the same document."""
+        rows = self.holders.shape[1]
+        entries = row_of_entry(self.holders) * rows + self.holders.indices
+        earlier: Bools = self.first_holders.data[np.searchsorted(entries, concepts * rows + sentences)] == 0
+        return earlier
 
     def mean(self, value_of_sentence: Array) -> Floats:
         """The mean over the sentences that hold each concept."""
@@ -62,3 +82,27 @@ def _texts(text_of_use: Ints, concept_of_use: Ints, concepts: int) -> Ints:
     found = concept_of_use >= 0
     first = number_pairs(text_of_use[found], concept_of_use[found])[1]
     return size(concept_of_use[found][first], concepts)
+
+
+class SomeWords:
+    """The words of a list of sentences, each owned by its sentence's place in the list."""
+
+    def __init__(self, batch: Batch, sentences: Ints) -> None:
+        words = batch.words
+        first, end = np.searchsorted(words.owner, sentences), np.searchsorted(words.owner, sentences, "right")
+        self.index, self.owner = ranges(first, end - first), owners(end - first)
+        self.stem, self.kind = words.stem[self.index], words.kind[self.index]
+        self.capitalized = words.capitalized[self.index]
+
+    def are(self, kind: Kind) -> Bools:
+        flagged: Bools = self.kind & int(kind) != 0
+        return flagged
+
+    def before(self, flags: Bools, steps: int = 1) -> Bools:
+        """The flag of the word so many steps earlier in the sentence, or later if they are negative."""
+        found = np.zeros(len(flags), bool)
+        here, there = (
+            (slice(steps, None), slice(-steps)) if steps > 0 else (slice(steps), slice(-steps, None))
+        )
+        found[here] = flags[there] & (self.owner[here] == self.owner[there])
+        return found

@@ -1,6 +1,7 @@
 """What the model knows of a concept. No feature names a word, so the weights carry to other languages."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,100 +9,174 @@ import numpy as np
 from densum.arrays import Array, Floats, Ints, divide, matches, place_in_group, total
 from densum.methods import density
 from densum.methods.coverage.concepts import Concepts, Vocabulary
-from densum.methods.walk import Graph, all_pairs, implicit_graph, random_walk
+from densum.methods.coverage.query import Match
+from densum.methods.selection import relative_weight
+from densum.methods.walk import all_pairs, implicit_graph, random_walk
 from densum.settings import Settings
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
-# The weights were fitted to this walk, so the options that tune the papers' methods do not move it.
+# Weights are fitted to this walk, so the options that tune the papers' methods do not move it.
 _WALK = Settings(tolerance=1e-2)
-_WORD_KINDS = {"stop": Kind.STOP, "reporting": Kind.REPORTING, "day": Kind.DAY, "personal": Kind.PERSONAL}
+_WORD_KINDS = {
+    "stop": Kind.STOP, "reporting": Kind.REPORTING, "day": Kind.DAY, "personal": Kind.PERSONAL,
+    "number": Kind.NUMBER,
+}  # fmt: skip
+_VOTE_OF_A_SUSPECT = 0.05
 
 
 class Group(NamedTuple):
-    """Features measured on sets, sentences or words, and the linear map that carries one to the concepts.
+    """Features of sets, sentences or words, and the linear map that carries one to the concepts.
 
     Being linear, it can carry a weighted sum of them all at once.
     """
 
     measures: dict[str, Array]
+    set_of_row: Ints
     to_concepts: Callable[[Floats], Floats]
 
 
 class Features:
-    def __init__(self, vectors: Vectors) -> None:
+    def __init__(self, vectors: Vectors, *, with_query_lift: bool = False) -> None:
         self.batch = batch = vectors.batch
         self.vocabulary = Vocabulary(batch)
-        self._place = place_in_group(batch.document_of_sentence)
-        self._documents = total(batch.set_of_document, batch.document_size > 0, len(batch.sets))
-        self._titles = self.vocabulary.texts_holding(batch.title_words, batch.set_of_document)
-        self._of_sentences, self._of_words = sentence_measures(vectors), _of_words(self.vocabulary)
+        self.place = place_in_group(batch.document_of_sentence)
+        self.match = Match(vectors) if vectors.query_similarity.any() else None
+        self.of_sentences = self._sentence_measures(vectors)
+        if with_query_lift and self.match:
+            self.of_sentences["query_lift"] = _query_lift(vectors)
+        self.documents = total(batch.set_of_document, batch.document_size > 0, len(batch.sets))
+        self._say = relative_weight(batch) * np.where(batch.is_suspect, _VOTE_OF_A_SUSPECT, 1)
 
     def of_words(self) -> Iterator[Group]:
-        yield from self._of_concepts(self.vocabulary.words, self._titles[0])
-        yield Group(self._of_words, np.asarray)
+        yield from self._of_concepts(self.vocabulary.words, 0)
+        yield Group(self.of_word, self.vocabulary.words.owner, np.asarray)
 
     def of_pairs(self) -> Iterator[Group]:
-        yield from self._of_concepts(self.vocabulary.pairs, self._titles[1])
+        yield from self._of_concepts(self.vocabulary.pairs, 1)
         for side, word in (("left", self.vocabulary.left), ("right", self.vocabulary.right)):
-            yield Group({f"{side}_{name}": values for name, values in self._of_words.items()}, _taking(word))
+            measures = {f"{side}_{name}": values for name, values in self.of_word.items()}
+            yield Group(measures, self.vocabulary.words.owner, _taking(word))
 
-    def _of_concepts(self, concepts: Concepts, titles: Ints) -> Iterator[Group]:
-        batch = self.batch
+    def _of_concepts(self, concepts: Concepts, length: int) -> Iterator[Group]:
+        batch, place = self.batch, self.place
         of_sets = {"bias": np.ones(len(batch.sets)), "set_sentences": np.log(batch.set_size)}
-        yield Group(of_sets, _taking(concepts.owner))
-        yield Group(self._of_sentences, concepts.mean)
+        yield Group(of_sets, np.arange(len(batch.sets)), _taking(concepts.owner))
+        yield Group(self.of_sentences, batch.set_of_sentence, concepts.mean)
 
         # A sentence that longer documents share was written once; in short ones, each use is a person's vote.
-        vote = np.where(batch.in_short_document, 1, 1 / batch.uses_of_wording)
-        per_document = (1 / self._documents)[batch.set_of_sentence]
-        own = {
+        vote = self._say * np.where(batch.in_short_document, 1, 1 / batch.uses_of_wording)
+        per_document = self._say / self.documents[batch.set_of_sentence]
+        own: dict[str, Array] = {
             "sentences": np.log(concepts.holders @ vote),
-            "early_document_share": np.log(
-                concepts.first_holders @ (per_document / np.sqrt(1 + self._place))
-            ),
-            "first_sentence_share": np.sqrt(concepts.holders @ (per_document * (self._place == 0))),
-            "title_share": np.sqrt(titles / self._documents[concepts.owner]),
+            "early_document_share": np.log(concepts.first_holders @ (per_document / np.sqrt(1 + place))),
+            "first_sentence_share": np.sqrt(concepts.holders @ (per_document * (place == 0))),
         }
-        yield Group(own, np.asarray)
+        own["sentences_squared"] = own["sentences"] ** 2
+        if length:
+            stop = self.of_word["stop"]
+            own["both_stop"] = stop[self.vocabulary.left] & stop[self.vocabulary.right]
+            own["sentences_of_both_stop"] = own["both_stop"] * own["sentences"]
+        if self._titles:
+            own["title_share"] = np.sqrt(self._titles[length] / self.documents[concepts.owner])
+        if self._asked:
+            own["in_query"] = self._asked[length]
+        yield Group(own, concepts.owner, np.asarray)
+
+    @cached_property
+    def _titles(self) -> tuple[Ints, Ints] | None:
+        if not any(document.title for one in self.batch.sets for document in one.documents):
+            return None
+        return self.vocabulary.texts_holding(self.batch.title_words, self.batch.set_of_document)
+
+    @cached_property
+    def _asked(self) -> tuple[Ints, Ints] | None:
+        sets = np.arange(len(self.batch.sets))
+        return self.vocabulary.texts_holding(self.batch.query_words, sets) if self.match else None
+
+    @property
+    def query_phrases(self) -> Floats:
+        """For each sentence, the pairs that it shares with the query, the rare ones counting most."""
+        assert self._asked
+        holders = self.vocabulary.pairs.holders
+        shared: Floats = np.sqrt(holders.T @ (self._asked[1] / np.diff(holders.indptr)))
+        return shared
+
+    @cached_property
+    def of_word(self) -> dict[str, Array]:
+        words, kind = self.vocabulary.words, self.vocabulary.kind_of_word
+        uses = np.log(words.uses)
+        return {
+            "uses": uses,
+            "uses_of_stop": uses * (kind & int(Kind.STOP) != 0),
+            "documents": np.log(words.first_holders @ self._say),
+            "capitalized": total(words.feature_of_use, self.batch.words.capitalized, len(words)) / words.uses,
+            **{name: kind & int(flag) != 0 for name, flag in _WORD_KINDS.items()},
+        }
+
+    def _sentence_measures(self, vectors: Vectors) -> dict[str, Array]:
+        """A concept gets the mean of each over the sentences that hold it."""
+        batch, place, document = self.batch, self.place, self.batch.document_of_sentence
+        early, rank = (
+            1 / (1 + place),
+            place_in_group(batch.set_of_sentence[place == 0])[np.cumsum(place == 0) - 1],
+        )
+        inside = all_pairs(vectors.within_documents)(early)
+        elsewhere = all_pairs(vectors.unit)(early) - inside
+        measures = {
+            "density_across_documents": against_mean(batch, elsewhere * (elsewhere > 1e-9)),
+            "density_in_document": against_mean(batch, inside * (inside > 1e-9)),
+            "sentence_length": np.log(batch.length),
+            "sentence_place": np.log1p(place),
+            "share_of_document_before": place / batch.document_size[document],
+            "document_sentences": np.log(batch.document_size[document]),
+            "first_document": rank == 0,
+            "document_place": np.log1p(rank),
+            "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
+            "question": self.is_question,
+            "unfinished": self.is_unfinished,
+            "first_person": batch.kinds & int(Kind.PERSONAL) != 0,
+            "reported": batch.kinds & int(Kind.REPORTING) != 0,
+            "has_number": batch.kinds & int(Kind.NUMBER | Kind.YEAR) != 0,
+        }
+        if self.match:
+            measures |= {"query_match": self.match.own, "query_nearby": self.match.nearby}
+        return measures
+
+    @cached_property
+    def place_in_prose(self) -> Ints:
+        """How many whole sentences come before each in its document. A short document has no lead."""
+        is_whole = ~self.is_unfinished & ~self.batch.is_suspect
+        before: Ints = np.cumsum(is_whole, dtype=np.int64) - is_whole
+        place: Ints = (
+            before - np.maximum.accumulate(before * (self.place == 0))
+        ) * ~self.batch.in_short_document
+        return place
+
+    @cached_property
+    def is_question(self) -> Array:
+        """In chat people leave off the mark, so there a question is also known by its first word."""
+        texts = self.batch.text
+        unmarked = matches(
+            texts,
+            r"(?i)^(?:\S+: )?(?:what|why|how|who|where|when|(?:can|is|does|did) \w+ )\b",
+            self.is_unfinished,
+        )
+        return unmarked | matches(texts, r"""[?？؟][ !"'”’»)]*$""")
+
+    @cached_property
+    def is_unfinished(self) -> Array:
+        return ~matches(self.batch.text, r"""(?:[^.]\.|[!?。！？।؟;։።])[ "'”’»«」』)\]]*$""")
 
 
 def _taking(places: Ints) -> Callable[[Floats], Floats]:
     return lambda values: values[places]
 
 
-def _of_words(vocabulary: Vocabulary) -> dict[str, Array]:
-    words, tokens = vocabulary.words, vocabulary.batch.words
-    return {
-        "uses": np.log(words.uses),
-        "capitalized": total(words.feature_of_use, tokens.capitalized, len(words)) / words.uses,
-        **{name: vocabulary.kind_of_word & int(flag) != 0 for name, flag in _WORD_KINDS.items()},
-    }
-
-
-def sentence_measures(vectors: Vectors) -> dict[str, Array]:
-    """A concept gets the mean of each over the sentences that hold it."""
+def _query_lift(vectors: Vectors) -> Floats:
+    """How much higher T-LexRank puts a sentence than LexRank does. Weights files of format 1 weigh it."""
     batch, graph = vectors.batch, implicit_graph(vectors)
-    early = 1 / (1 + place_in_group(batch.document_of_sentence))
-    elsewhere = graph.times(early) - all_pairs(vectors.within_documents)(early)
-    kinds = batch.kinds
-    return {
-        "density_across_documents": against_mean(batch, elsewhere * (elsewhere > 1e-9)),
-        "query_lift": _query_lift(vectors, graph),
-        "sentence_length": np.log(batch.length),
-        "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
-        "first_person": kinds & int(Kind.PERSONAL) != 0,
-        "reported": kinds & int(Kind.REPORTING) != 0,
-        "has_number": kinds & int(Kind.NUMBER | Kind.YEAR) != 0,
-    }
-
-
-def _query_lift(vectors: Vectors, graph: Graph) -> Floats:
-    """How much higher T-LexRank puts a sentence than LexRank does."""
-    batch = vectors.batch
-    if not vectors.query_weights.any():
-        return np.zeros(len(batch))
     asked, general = (
         against_mean(batch, random_walk(batch, graph, density.plain(vectors, graph), prior, _WALK).scores)
         for prior in (vectors.query_similarity, np.ones(len(batch)))

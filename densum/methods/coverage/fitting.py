@@ -6,22 +6,23 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from densum.arrays import Bools, Floats, Ints, owners, place_in_group, size
+from densum.arrays import Array, Bools, Floats, Ints, owners, place_in_group, size
 from densum.methods.coverage.concepts import Concepts
 from densum.methods.coverage.features import Features, Group
-from densum.methods.coverage.model import Weights, logistic
+from densum.methods.coverage.model import Coefficients, Weights, logistic, softmax
+from densum.methods.coverage.shape import LISTED, shape_of
 from densum.text.vectors import Vectors
 
 _RIDGE = 20.0
+_RIDGE_OF_SHAPE = 0.002
 # Most concepts occur once and are in no reference. One in this many of those stands for them all.
 _THINNING = 8
 
 
-class Examples(NamedTuple):
+class _Examples(NamedTuple):
     """A row for each concept."""
 
-    names: list[str]
-    features: Floats
+    features: dict[str, Array]
     share: Floats  # Of its set's references that hold it.
     stands_for: Floats  # So many concepts.
     reference_words: Floats
@@ -33,8 +34,9 @@ class TrainingExamples:
 
     def __init__(self) -> None:
         self._sets = 0
-        self._words: list[Examples] = []
-        self._pairs: list[Examples] = []
+        self._words: list[_Examples] = []
+        self._pairs: list[_Examples] = []
+        self._shapes: list[dict[str, Floats]] = []
 
     def add(self, vectors: Vectors, references: Mapping[str, Sequence[str]]) -> None:
         batch, features = vectors.batch, Features(vectors)
@@ -45,50 +47,51 @@ class TrainingExamples:
         holding = features.vocabulary.texts_holding(tokens, set_of_text)
         length = np.maximum(size(set_of_text[tokens.owner], len(texts)) / per_set, 1)
 
-        def examples(groups: Iterable[Group], concepts: Concepts, held: Ints) -> Examples:
+        def examples(groups: Iterable[Group], concepts: Concepts, held: Ints) -> _Examples:
             is_plain = (held == 0) & (concepts.uses == 1)
             rows = np.flatnonzero(~is_plain | (place_in_group(concepts.owner) % _THINNING == 0))
             columns = {
-                name: group.to_concepts(values.astype(np.float64))[rows]
+                name: group.to_concepts(values.astype(np.float64))[rows].astype(np.float32)
                 for group in groups
                 for name, values in group.measures.items()
             }
-            table, owner = np.column_stack(list(columns.values())).astype(np.float32), concepts.owner[rows]
-            count = np.where(is_plain[rows], _THINNING, 1.0)
-            return Examples(
-                list(columns), table, held[rows] / per_set[owner], count, length[owner], owner + self._sets
-            )
+            owner, count = concepts.owner[rows], np.where(is_plain[rows], _THINNING, 1.0)
+            return _Examples(columns, held[rows] / per_set[owner], count, length[owner], owner + self._sets)
 
         self._words.append(examples(features.of_words(), features.vocabulary.words, holding[0]))
         self._pairs.append(examples(features.of_pairs(), features.vocabulary.pairs, holding[1]))
+        self._shapes.append(shape_of(features))
         self._sets += len(batch.sets)
 
-    def fit(self, used_sets: Bools | None = None, without: Collection[str] = ()) -> Weights:
+    def fit(self, kind_of_set: Sequence[str], used: Bools, without: Collection[str] = ()) -> Weights:
         """The weights that best predict the references of the used sets, from all but the named features."""
-        used = np.ones(self._sets, bool) if used_sets is None else used_sets
-        return Weights(_fit(self._words, used, without), _fit(self._pairs, used, without))
+        kinds, kind = np.unique(np.array(kind_of_set)[used], return_inverse=True)
+        shape = {name: np.concatenate([own[name] for own in self._shapes])[used] for name in self._shapes[0]}
+        fitted = {}
+        for name, of_shape in zip(kinds.tolist(), _fit_shape(shape, kind), strict=True):
+            own = used & (np.array(kind_of_set) == name)
+            fitted[name] = Coefficients(
+                _fit(self._words, own, without), _fit(self._pairs, own, without), of_shape
+            )
+        return Weights(fitted)
 
 
-def _fit(parts: list[Examples], used_sets: Bools, without: Collection[str]) -> dict[str, float]:
-    """A coefficient for each feature, which is standardized for the fit."""
-    features, share, count, length, set_number = (
-        np.concatenate(column) for column in list(zip(*parts, strict=True))[1:]
-    )
-    rows = used_sets[set_number]
-    if not rows.any():
+def _fit(parts: list[_Examples], used_sets: Bools, without: Collection[str]) -> dict[str, float]:
+    names = [name for name in {name: 0 for part in parts for name in part.features} if name not in without]
+    tables, shares, counts = [], [], []
+    for part in parts:
+        rows = np.flatnonzero(used_sets[part.set_number])
+        # A batch with no titles or queries lacks their features.
+        columns = [part.features.get(name, 0 * part.share)[rows] for name in names]
+        # Longer references hold more of everything. That is fitted, so as not to bend the rest, and dropped.
+        tables.append(np.column_stack([*columns, np.log(part.reference_words[rows])]))
+        shares.append(part.share[rows])
+        counts.append(part.stands_for[rows])
+    table, share, count = map(np.concatenate, (tables, shares, counts))
+    if not len(table):
         return {}
-    kept = [name not in without for name in parts[0].names]
-    # Longer references hold more of everything. That is fitted, so as not to bend the rest, and then dropped.
-    table = np.column_stack([features[rows][:, kept], np.log(length[rows])])
-    share, count = share[rows], count[rows]
-    mean, scale = table.mean(axis=0), np.where(table.std(axis=0) > 1e-6, table.std(axis=0), 1)
-    mean[0] = 0  # The bias.
-    table = (table - mean) / scale
-    theta = _regress(table, share, count)
-    coefficients = (theta / scale)[:-1]
-    coefficients[0] -= coefficients @ mean[:-1]
-    names = [name for name in parts[0].names if name not in without]
-    return {name: round(float(value), 4) + 0.0 for name, value in zip(names, coefficients, strict=True)}
+    table, mean, scale = _standardized(table)
+    return _named(names, _regress(table, share, count)[:-1], mean[:-1], scale[:-1])
 
 
 def _regress(table: Floats, share: Floats, count: Floats) -> Floats:
@@ -102,8 +105,45 @@ def _regress(table: Floats, share: Floats, count: Floats) -> Floats:
 
     def curvature(theta: Floats) -> Floats:
         chance = logistic(table @ theta)
-        second: Floats = (table.T * (count * chance * (1 - chance))) @ table + np.diag(ridge)
+        scaled = table * np.sqrt(count * chance * (1 - chance))[:, None]
+        second: Floats = scaled.T @ scaled + np.diag(ridge)
         return second
 
-    theta: Floats = minimize(loss_and_slope, 0 * ridge, method="trust-exact", jac=True, hess=curvature).x
+    start = np.where(np.arange(len(ridge)) == 0, np.log(1e-6 + count @ share / count.sum()), 0)
+    theta: Floats = minimize(loss_and_slope, start, method="trust-exact", jac=True, hess=curvature).x
     return theta
+
+
+def _fit_shape(shape: dict[str, Floats], kind: Ints) -> list[dict[str, float]]:
+    """Multinomial regression in which each kind counts the same, however many sets it has."""
+    if not kind.any():
+        return [{}]
+    # Each set comes again as it would look in a language without word lists.
+    unlisted = shape | {name: 0 * shape[name] for name in LISTED} | {"unlisted": shape["bias"]}
+    table, mean, scale = _standardized(
+        np.vstack([np.column_stack([*own.values()]) for own in (shape, unlisted)])
+    )
+    truth = np.eye(kind.max() + 1)[np.tile(kind, 2)]
+    count = truth @ (1 / truth.sum(axis=0)) / truth.shape[1]
+
+    def loss_and_slope(flat: Floats) -> tuple[float, Floats]:
+        chance = softmax(table @ flat.reshape(len(shape), -1))
+        loss = -count @ np.log((chance * truth).sum(axis=1)) + _RIDGE_OF_SHAPE * flat @ flat / 2
+        return float(loss), (table.T @ ((chance - truth) * count[:, None])).ravel() + _RIDGE_OF_SHAPE * flat
+
+    theta = minimize(loss_and_slope, np.zeros(len(shape) * truth.shape[1]), jac=True, tol=1e-8).x
+    return [_named(list(shape), own, mean, scale) for own in theta.reshape(len(shape), -1).T]
+
+
+def _standardized(table: Floats) -> tuple[Floats, Floats, Floats]:
+    """With the means and scales. The first column is the bias, and stays."""
+    mean, spread = table.mean(axis=0), table.std(axis=0)
+    mean[0], scale = 0, np.where(spread > 1e-6, spread, 1)
+    return (table - mean) / scale, mean, scale
+
+
+def _named(names: list[str], theta: Floats, mean: Floats, scale: Floats) -> dict[str, float]:
+    """The coefficients of the features as they were before they were standardized."""
+    coefficients = theta / scale
+    coefficients[0] -= coefficients @ mean
+    return {name: round(float(value), 4) + 0.0 for name, value in zip(names, coefficients, strict=True)}

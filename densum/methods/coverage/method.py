@@ -3,55 +3,104 @@
 import numpy as np
 from scipy.sparse import vstack
 
-from densum.arrays import Floats, Ints, largest, opens_group
+from densum.arrays import Bools, Floats, Ints, largest, size
 from densum.methods.budget import Budget
+from densum.methods.coverage.candidates import Worth, candidates
 from densum.methods.coverage.features import Features
-from densum.methods.coverage.focus import focus
-from densum.methods.coverage.model import Weights, chances, shipped
+from densum.methods.coverage.model import Weights, shipped
 from densum.methods.coverage.ordering import arranged
-from densum.methods.coverage.readability import readability
 from densum.methods.coverage.repeats import NearRepeats
-from densum.methods.coverage.search import LENGTH_POWER, Candidates, search
-from densum.methods.ranking import Ranking
-from densum.methods.selection import Selection, completed, is_scrap
-from densum.text.batch import Batch
+from densum.methods.coverage.search import LENGTH_POWER, MOST_PICKS, TRIES, search
+from densum.methods.coverage.shape import shape_of
+from densum.methods.ranking import Ranking, without_noise
+from densum.methods.selection import Selection, completed, is_eligible, is_scrap, relative_weight
+from densum.methods.shortlist import split_queue
 from densum.text.vectors import Vectors
 
-_WORD_AGAINST_PAIR = 0.1
-# A sentence whose preferences are worse than this share of the set's best would only be padding.
-_FLOOR = 0.1
+_WORD_AGAINST_PAIR = 0.05
+_SHARPENING = 1.2  # The power of a chance, so that one sure concept outweighs many doubtful ones.
+_CONVERSATIONS = ("chat", "mail")
+_TOLD_WORD, _TOLD_PAIR = 0.85, 0.7  # For each doubling of the earlier summaries' sentences that hold it.
 
 
 def coverage(vectors: Vectors, weights: Weights | None) -> tuple[Ranking, Selection]:
-    """A sentence's score is the weight that it covers on its own, for its length, times its preferences."""
-    batch, budget, owner = vectors.batch, Budget(vectors.batch), vectors.batch.set_of_sentence
-    features, model = Features(vectors), weights or shipped()
-    vocabulary = features.vocabulary
-    words, pairs = chances(features.of_words(), model.words), chances(features.of_pairs(), model.pairs)
-    weight = np.concatenate([_WORD_AGAINST_PAIR * words, pairs])
-    concepts = vstack([vocabulary.words.holders, vocabulary.pairs.holders], "csr").T.tocsr()
-    per_length = batch.length**-LENGTH_POWER
+    model = weights or shipped()
+    features = Features(vectors, with_query_lift="query_lift" in model.tables["pairs"])
+    shape = shape_of(features)
+    kinds = model.chance_of_kinds(shape)
+    words, pairs = (
+        model.chances("words", features.of_words(), kinds),
+        model.chances("pairs", features.of_pairs(), kinds),
+    )
+    # Users' own weights are of one kind, and cannot tell a conversation.
+    known = shipped().chance_of_kinds(shape) if weights else kinds
+    return choose(
+        vectors,
+        features,
+        known[:, np.isin([*shipped().kinds], _CONVERSATIONS)].sum(axis=1) > 0.5,
+        words,
+        pairs,
+    )
 
-    wanted = 1.0 * ~is_scrap(vectors)
-    if vectors.query_weights.any():
-        asked = focus(vectors, vocabulary, general_value=concepts @ weight * per_length)
-        wanted *= asked.factor_of_sentence
-        weight[: len(words)] += asked.bonus_of_word
-    reads = readability(batch)
-    ranking = Ranking(owner, concepts @ weight * per_length * wanted * reads.alone)
 
-    floor = _FLOOR * largest(owner, wanted * reads.alone, len(batch.sets))[owner]
-    alone, in_context = (wanted * factor * (wanted * factor >= floor) for factor in reads)
-    place = _place_in_prose(batch, reads.after_its_predecessor)
-    candidates = Candidates(concepts, weight, alone, in_context, place == 0, NearRepeats(vectors))
-    chosen = search(batch, candidates, budget)
-    # A document's own opening was written to be read first.
-    in_order = arranged(batch, np.flatnonzero(chosen), merit=ranking.scores / np.sqrt(1 + place))
+def choose(
+    vectors: Vectors, features: Features, is_conversation: Bools, words: Floats, pairs: Floats
+) -> tuple[Ranking, Selection]:
+    """From the chance of each word and pair. A sentence's score is its gain alone, for its length."""
+    batch, budget = vectors.batch, Budget(vectors.batch)
+    worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words**_SHARPENING, pairs**_SHARPENING)
+    ranking = Ranking(batch.set_of_sentence, value).with_suspects_last(batch)
+    chosen = _fill(vectors, features, worth, budget, ranking.order)
+    in_order = arranged(features, chosen, ranking.scores, worth.is_answer, is_conversation)
     return ranking, completed(vectors, budget, in_order, ranking.order)
 
 
-def _place_in_prose(batch: Batch, form: Floats) -> Ints:
-    """How many well-formed sentences come before each in its document. A short document has no lead."""
-    before: Ints = np.cumsum(form > 0.5) - (form > 0.5)
-    place: Ints = before - np.maximum.accumulate(before * opens_group(batch.document_of_sentence))
-    return place * ~batch.in_short_document
+def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -> tuple[Worth, Floats]:
+    """With the value of each sentence alone."""
+    batch, vocabulary, owner = vectors.batch, features.vocabulary, vectors.batch.set_of_sentence
+    if len(batch.set_of_told):
+        told_words, told_pairs = vocabulary.texts_holding(batch.told_words, batch.set_of_told)
+        words, pairs = (
+            words * _TOLD_WORD ** np.log2(1 + told_words),
+            pairs * _TOLD_PAIR ** np.log2(1 + told_pairs),
+        )
+    holders = vstack([vocabulary.words.holders, vocabulary.pairs.holders], "csr")
+    weight, per_length = np.concatenate([words, pairs]), batch.length**-LENGTH_POWER
+    factor: Floats = np.sqrt(relative_weight(batch)) * ~is_scrap(vectors)
+    is_answer = np.zeros(len(batch), bool)
+    value, bonus = holders.T @ weight * per_length * factor, np.zeros(len(batch))
+    if features.match:
+        answers = features.match.answers(
+            features.query_phrases, value, is_eligible(vectors) & ~features.is_question & (factor > 0)
+        )
+        factor, value, is_answer = factor * answers.factor, value * answers.factor, answers.is_sure
+        # Each answer is worth more than all that come after it.
+        lift = (answers.priority > 0) * 30.0**answers.priority * largest(owner, value, len(batch.sets))[owner]
+        value, bonus = value + lift, lift / per_length / np.where(lift > 0, factor, 1)
+    return Worth(holders, weight, factor, bonus, is_answer), value
+
+
+def _fill(vectors: Vectors, features: Features, worth: Worth, budget: Budget, order: Ints) -> Ints:
+    """The chosen sentences. A long summary is filled from one shortlist after another."""
+    batch, owner, repeats = vectors.batch, vectors.batch.set_of_sentence, NearRepeats(vectors)
+    chosen, typical_cost = np.zeros(len(batch), bool), batch.sum_by_set(budget.cost) / batch.set_size
+    width = np.minimum(5 * budget.expected + 16 + batch.set_size / 50, 4 * MOST_PICKS)
+    queue = repeats.first_wordings(order[(is_eligible(vectors) & (worth.factor > 0))[order]])
+    tries = TRIES[:1] if budget.counts_sentences else TRIES
+    while len(queue):
+        members, queue = split_queue(queue, owner, width)
+        picked = search(candidates(features, worth, repeats, budget, members, chosen), tries)
+        chosen[members[picked]] = True
+        picks, left = (
+            size(owner[members[picked]], len(batch.sets)),
+            budget.limit - batch.sum_by_set(budget.cost * chosen),
+        )
+        # A set that had to stop early goes back to the rest of its shortlist.
+        queue = np.concatenate([members[~picked & (picks >= MOST_PICKS)[owner[members]]], queue])
+        queue, tries = queue[((picks > 0) & (left >= typical_cost))[owner[queue]]], TRIES[:1]
+        if len(queue):
+            gain = worth.holders.T @ (worth.weight_of_concept * (worth.holders @ chosen == 0)) * worth.factor
+            queue = queue[
+                np.lexsort((-without_noise(gain / batch.length**LENGTH_POWER)[queue], owner[queue]))
+            ]
+    return np.flatnonzero(chosen)

@@ -2,21 +2,38 @@
 
 import numpy as np
 
-from densum.arrays import Floats, Ints, opens_group, place_in_group
-from densum.text.batch import Batch
+from densum.arrays import Bools, Floats, Ints, largest, opens_group, size
+from densum.methods.coverage.features import Features
 
 
-def arranged(batch: Batch, chosen: Ints, merit: Floats) -> Ints:
-    """Open with the sentence of most merit, then go by date and by place in the document.
+def arranged(
+    features: Features, chosen: Ints, value: Floats, is_answer: Bools, is_conversation: Bools
+) -> Ints:
+    """Messages and reviews keep their order, but the best sentence that several reviews share goes first."""
+    batch = features.batch
+    owner = batch.set_of_sentence[chosen]
+    is_spoken = is_conversation[owner]
+    are_articles = ~is_spoken & (batch.mean_in_set(batch.in_short_document)[chosen] < 0.5)
+    shared = value[chosen] * (~is_spoken & (batch.uses_of_wording[chosen] > 2))
+    leads = (shared > 0) & (shared == largest(owner, shared, len(batch.sets))[owner])
+    keys = np.where(are_articles, _keys_of_articles(features, chosen, value, is_answer), 0)
+    return chosen[np.lexsort((*keys[::-1], ~leads | are_articles, owner))]
 
-    Neighbours in a document stay together, and no document's sentences change their order.
+
+def _keys_of_articles(features: Features, chosen: Ints, value: Floats, is_answer: Bools) -> Floats:
+    """What to sort by. A document's sentences stay together and in order, as they were written to be read.
+
+    Among several documents, answers to the query come first. The story then runs by date from the first
+    document whose own opening was chosen. What is older than that is background, and comes last.
     """
+    batch, time = features.batch, features.batch.time_of_sentence[chosen]
     owner, document = batch.set_of_sentence[chosen], batch.document_of_sentence[chosen]
-    opens_passage = opens_group(document) | opens_group(chosen - np.arange(len(chosen)))
-    head = np.flatnonzero(opens_passage)[np.cumsum(opens_passage) - 1]
-    place = place_in_group(batch.document_of_sentence)[chosen]
-
-    by_merit = np.lexsort((-merit[chosen], ~opens_group(document), owner))
-    is_opener = np.zeros(len(chosen), bool)
-    is_opener[by_merit[opens_group(owner)]] = True
-    return chosen[np.lexsort((place[head], batch.time_of_sentence[chosen], ~is_opener[head], owner))]
+    documents = len(batch.set_of_document)
+    opens = size(document[features.place_in_prose[chosen] == 0], documents)[document] > 0
+    start = -largest(owner[opens], -time[opens], len(batch.sets), -np.inf)[owner]
+    best = largest(document, value[chosen], documents)[document]
+    passage = np.cumsum(opens_group(document) | opens_group(chosen - np.arange(len(chosen)))) - 1
+    answer = largest(passage, (value * is_answer)[chosen], len(chosen))[passage] * (
+        features.documents[owner] > 1
+    )
+    return np.array([-answer, time < start, time, ~opens, -best])

@@ -1,17 +1,30 @@
-"""Near-repeats: which sentences say one thing, and which of them a later document has overtaken."""
+"""Near-repeats: which sentences say one thing, and which figures a later report has overtaken."""
+
+import re
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from densum.arrays import Bools, Ints, opens_group, with_values
-from densum.methods.shortlist import SHORT_WORDS, Repeats
-from densum.text.batch import Batch
+from densum.arrays import Bools, Floats, Ints, number_pairs, opens_group, size, with_values
+from densum.methods.coverage.concepts import SomeWords
+from densum.methods.shortlist import SHORT_WORDS, Pairs, Repeats
+from densum.text import english
 from densum.text.lexicon import Kind
-from densum.text.vectors import Vectors, unit_rows
+from densum.text.vectors import NEAR_REPEAT, Vectors, unit_rows
 
-# As shares of --redundancy. Readers notice a repeat sooner than the papers' threshold does, and a new figure
-# tends to come in new words.
-_ALIKE, _ALIKE_WITH_NEW_FIGURES = 2 / 3, 0.5
+_ALIKE_WITH_NEW_FIGURES = 0.5  # As a share of --redundancy: a new figure tends to come in new words.
+_MOST_OUTNUMBERED = 3  # A count that has risen is believed against so many times as many earlier reports.
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[a-z]+")
+
+
+class Comparison(NamedTuple):
+    """Of some sentences with each other, by their places in the list."""
+
+    pairs: Pairs
+    is_outdated: Bools
+    # Pairs in which the later gives a higher figure than the many earlier reports, so that both matter.
+    earlier: Ints
+    higher: Ints
 
 
 class NearRepeats(Repeats):
@@ -21,43 +34,84 @@ class NearRepeats(Repeats):
         self._batch = batch = vectors.batch
         is_timeless = ~vectors.terms_are(Kind.NUMBER | Kind.DAY)[vectors.unit.indices]
         unit = unit_rows(with_values(vectors.unit, vectors.unit.data * is_timeless))
-        super().__init__(batch, unit, _ALIKE * batch.settings.redundancy)
-        self._names, self._casualties = _names(batch), batch.kinds & int(Kind.DEAD | Kind.HURT)
+        super().__init__(vectors, unit, NEAR_REPEAT * batch.settings.redundancy)
+        self._figures = batch.checksum_of(Kind.NUMBER)
 
     def tell_apart(self, one: Ints, other: Ints) -> Bools:
-        """Also if each names something that the other does not, or one counts the dead and one the hurt."""
-        shared, held = self._names[one].multiply(self._names[other]).sum(axis=1), np.diff(self._names.indptr)
-        this, that = self._casualties[one], self._casualties[other]
-        differs: Bools = (np.minimum(held[one], held[other]) > shared) | (
-            (this > 0) & (that > 0) & (this & that == 0)
+        """In short sentences, also if the figures differ."""
+        is_short = np.maximum(self._batch.length[one], self._batch.length[other]) <= SHORT_WORDS
+        differs: Bools = self._are_other_facts(one, other) | (is_short & self._figures_differ(one, other))
+        return differs
+
+    def compare(self, members: Ints, is_usable: Bools) -> Comparison:
+        batch, time = self._batch, self._batch.time_of_sentence[members]
+        outdated, none = np.zeros(len(members), bool), np.zeros(0, np.int64)
+        pairs = self.between(members, members)
+        dated = np.flatnonzero(np.isfinite(time) & (self._figures[members] > 0))
+        if len(dated) < 2:
+            return Comparison(pairs, outdated, none, none)
+        old, new = self.similar(
+            members[dated], members[dated], _ALIKE_WITH_NEW_FIGURES * batch.settings.redundancy
         )
-        return differs | super().tell_apart(one, other)
+        old, new = dated[old], dated[new]
+        changed = (time[old] < time[new]) & is_usable[new] & self._figures_differ(members[old], members[new])
+        changed[changed] = ~self._are_other_facts(members[old[changed]], members[new[changed]])
+        change = self._change(members[old[changed]], members[new[changed]])
+        old, new, rises = old[changed][change != 0], new[changed][change != 0], change[change != 0] > 0
 
-    def is_outdated(self, members: Ints, is_usable: Bools) -> Bools:
-        """Whether a usable later member says nearly the same, or much the same with new figures."""
-        batch, redundancy = self._batch, self._batch.settings.redundancy
-        outdated, time = np.zeros(len(members), bool), batch.time_of_sentence[members]
-        if not np.isfinite(time).any():
-            return outdated
-        this, that, similarity, differs = self.between(members, members, _ALIKE_WITH_NEW_FIGURES * redundancy)
-        figures = batch.checksum_of(Kind.NUMBER)[members]
-        updates = (figures[this] != figures[that]) & (figures[this] > 0) & (figures[that] > 0)
-        # A figure may go down where it went up, so contrary words do not count here.
-        updates &= ~self.tell_apart(members[this], members[that])
-        is_later = (time[this] < time[that]) & (is_usable & np.isfinite(time))[that]
-        outdated[this[is_later & (updates | (~differs & (similarity >= redundancy)))]] = True
-        return outdated
+        same_figures = number_pairs(batch.set_of_sentence, self._figures)[0]
+        reports = size(same_figures, 0)[same_figures[members]]
+        is_overtaken = reports[old] <= reports[new] * np.where(rises, _MOST_OUTNUMBERED, 1)
+        outdated[old[is_overtaken]] = True
+        earlier, higher = old[rises & ~is_overtaken], new[rises & ~is_overtaken]
+        is_news = np.isin(pairs.this, higher) | np.isin(pairs.that, higher)
+        pairs.differs[is_news & self._figures_differ(members[pairs.this], members[pairs.that])] = True
+        return Comparison(pairs, outdated, earlier, higher)
+
+    def _figures_differ(self, one: Ints, other: Ints) -> Bools:
+        this, that = self._figures[one], self._figures[other]
+        differs: Bools = (this != that) & (this * that > 0)
+        return differs
+
+    def _are_other_facts(self, one: Ints, other: Ints) -> Bools:
+        """Whether one is negated, or each names or counts something that the other does not mention."""
+        differs = super().tell_apart(one, other)
+        asked = np.flatnonzero(one != other)
+        if len(asked):
+            sentences = np.concatenate([one[asked], other[asked]])
+            owner, stem, is_key = self._key_words(sentences)
+            held = self._batch.stem_key(owner, stem)
+            sought = self._batch.stem_key((owner + len(asked)) % len(sentences), stem)[is_key]
+            lacks = size(owner[is_key][~np.isin(sought, held)], len(sentences)) > 0
+            differs[asked] |= lacks[: len(asked)] & lacks[len(asked) :]
+        return differs
+
+    def _key_words(self, sentences: Ints) -> tuple[Ints, Ints, Bools]:
+        """Each word's sentence and stem, and whether it is a name in a short sentence or beside a figure."""
+        batch = self._batch
+        words = SomeWords(batch, sentences)
+        is_figure, is_term = words.are(Kind.NUMBER), ~words.are(Kind.STOP | Kind.DAY | Kind.NUMBER)
+        is_name = words.capitalized & is_term
+        is_label = is_figure & words.before(is_name)  # "Flight 17".
+        is_counted = words.before(is_figure, -1) | words.before(is_figure)
+        is_counted |= words.before(is_figure, 2) | words.before(is_figure, 3)
+        # Any first word has a capital, so it counts only if it is what a figure measures.
+        is_measure = (batch.kinds[sentences] & int(Kind.NUMBER | Kind.REPORTING) == int(Kind.NUMBER))[
+            words.owner
+        ]
+        is_name &= is_measure | ~opens_group(words.owner)
+        is_short = (batch.length[sentences] <= SHORT_WORDS)[words.owner]
+        return words.owner, words.stem, is_label | (is_short & (is_name | (is_counted & is_term)))
+
+    def _change(self, old: Ints, new: Ints) -> Floats:
+        """By how much the largest figure that changed went up; 0 if only a sign or spelling differs."""
+        sentences = np.union1d(old, new)
+        texts = self._batch.text.take(sentences).to_pylist()
+        figures = dict(zip(sentences.tolist(), map(_figures, texts), strict=True))
+        pairs = ((figures[a], figures[b]) for a, b in zip(old.tolist(), new.tolist(), strict=True))
+        return np.array([max(b - a, default=0) - max(a - b, default=0) for a, b in pairs], float)
 
 
-def _names(batch: Batch) -> csr_array:
-    """The capitalized terms of each short sentence. The first word counts if it is what a figure measures."""
-    words = batch.words
-    is_measure = batch.kinds & int(Kind.NUMBER | Kind.REPORTING) == int(Kind.NUMBER)
-    own = np.flatnonzero(words.capitalized & ~words.are(Kind.STOP | Kind.DAY | Kind.NUMBER))
-    sentence = words.owner[own]
-    own = own[
-        (batch.length[sentence] <= SHORT_WORDS) & (is_measure[sentence] | ~opens_group(words.owner)[own])
-    ]
-    return csr_array(
-        (np.ones(len(own), bool), (words.owner[own], words.stem[own])), (len(batch), len(words.checksums))
-    )
+def _figures(text: str) -> set[float]:
+    found = _FIGURE.findall(text.lower())
+    return {float(one.replace(",", "")) if one[0].isdigit() else english.VALUES.get(one, 0) for one in found}

@@ -1,25 +1,16 @@
-"""Floors under ROUGE-2 on real corpora, so that a change cannot quietly spoil the summaries."""
-
-from statistics import fmean
+"""Floors under the scores on real corpora, so that a change cannot quietly spoil the summaries."""
 
 import pytest
 
-from benchmarks.corpora import read_queries, read_references, read_sets
-from densum.evaluation.scoring import score_set
-from tests.sample import run_stages
+from benchmarks.quality import TASKS, mean_score, rows_of
+from benchmarks.weights import Corpus
+
+FLOORS = {
+    "duc2004": 10.9, "tac2010": 10.9, "multinews": 18.4, "oposum": 22, "opinosis": 10, "tweetsumm": 13,
+    "squality": 5.5, "xquad_en": 82.5,
+}  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    ("corpus", "words", "floor"), [("duc2004", 100, 10.7), ("tac2010", 100, 10.5), ("multinews", 250, 16.8)]
-)
-def test_recall(corpora, corpus, words, floor):
-    folder = corpora / corpus
-    queries = read_queries(folder) if (folder / "queries.jsonl").exists() else None
-    rows, references = (
-        run_stages(read_sets(folder), queries, words=words)["summaries"],
-        read_references(folder),
-    )
-    scored = (
-        score_set([row["summary"]], references[row["set_id"]], "en", words=words, bytes=None) for row in rows
-    )
-    assert 100 * fmean(one["rouge-2"].recall for (one,) in scored) > floor
+@pytest.mark.parametrize(("name", "floor"), FLOORS.items())
+def test_floor(corpora, name, floor):
+    assert mean_score(corpora / name, rows_of(Corpus.read(corpora / name), words=TASKS[name][0])) > floor

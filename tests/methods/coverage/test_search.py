@@ -1,63 +1,64 @@
-"""The search, against plain loops over one set at a time."""
+"""The search, against plain loops over one set and one try at a time."""
+
+import math
 
 import numpy as np
 import pytest
 
 from densum.methods.coverage import method, search
-from tests.sample import SETS, run_stages
+from tests.sample import QUERIES, SETS, run_stages
 
 
-def plain_search(batch, candidates, budget, number):
-    """For a set that fits one shortlist."""
-    own = np.flatnonzero((batch.set_of_sentence == number) & (candidates.factor_in_context > 0))
-    concepts = {i: set(candidates.concepts[[i]].indices) for i in own}
+def plain_search(given, tries, number):
+    own, room = np.flatnonzero(given.owner == number).tolist(), given.room[number]
+    concepts, terms, needs = (
+        {i: {c: value for c, value in enumerate(matrix[[i]].toarray()[0]) if value} for i in own}
+        for matrix in (given.concepts, given.terms, given.needs)
+    )
+    repeats = set(zip(*given.repeats, strict=True))
+    is_tight = sum(given.cost[own]) > room
+    floor = (search.FLOOR if is_tight else search.LOOSE_FLOOR) * max(given.factor_alone[own])
 
-    def worth(i, covered=()):
-        return sum(candidates.weight_of_concept[concept] for concept in concepts[i].difference(covered))
+    def gain(i, chosen):
+        covered = {c for j in chosen for c in concepts[j]} | set(np.flatnonzero(given.weight_of_concept == 0))
+        reading = (given.factor_in_context if given.predecessor[i] in chosen else given.factor_alone)[i]
+        reading *= math.exp(-sum(cost for c, cost in needs[i].items() if c not in covered))
+        is_repeat = any(i == j or (i, j) in repeats for j in chosen)
+        if is_repeat or reading < floor or sum(given.cost[[*chosen, i]]) > room:
+            return 0
+        novelty = len(terms[i].keys() - covered) / len(terms[i]) if terms[i] else 1
+        new = sum(given.weight_of_concept[c] for c in concepts[i].keys() - covered)
+        new = max(new * min(novelty / search.NOVEL, 1) ** 2, given.least_gain[i])
+        return (new + given.bonus[i]) * given.factor[i] * reading
 
-    pairs = candidates.repeats.between(own, own)
-    repeats = {(own[a], own[b]) for a, b, _, differs in zip(*pairs, strict=True) if not differs}
-    contested = set(own[pairs.this[pairs.differs]])
-    fits = budget.cost[own] <= budget.limit[number]
-    usable = own[fits & ~candidates.repeats.is_outdated(own, fits)]
+    def greedy(pick, power):
+        chosen, value = [], 0
+        while (own_gain := gain(pick, chosen)) > 0:
+            chosen, value = [*chosen, pick], value + own_gain
+            pick = max(own, key=lambda i: gain(i, chosen) / given.length[i] ** power)
+        return round(value, 9), sorted(chosen)
 
-    def greedy(first, power):
-        chosen, covered, value, left = [], set(), 0, budget.limit[number]
-        gains = {first: candidates.factor_alone[first] * worth(first)}
-        while gains:
-            pick = max(gains, key=lambda i: gains[i] / batch.length[i] ** power)
-            chosen.append(pick)
-            covered |= concepts[pick]
-            value, left, gains = value + gains[pick], left - budget.cost[pick], {}
-            for i in usable:
-                follows = i - 1 in chosen and batch.position[i] == batch.position[i - 1] + 1
-                factor = (candidates.factor_in_context if follows else candidates.factor_alone)[i]
-                gain = factor * max(worth(i, covered), 0.1 * worth(i) * (i in contested))
-                is_repeat = any(i == j or (i, j) in repeats for j in chosen)
-                if gain > 0 and budget.cost[i] <= left and not is_repeat:
-                    gains[i] = gain
-        return value, sorted(chosen)
-
-    alone = {
-        i: candidates.factor_alone[i] * worth(i) / batch.length[i] ** search.LENGTH_POWER for i in usable
-    }
-    ranked = sorted((i for i in usable if alone[i] > 0), key=lambda i: -alone[i])
-    starts = [i for i in ranked if candidates.is_opening[i] and alone[i] > 0.4 * alone[ranked[0]]] or ranked
-    tries = [greedy(starts[rank % len(starts)], power) for rank, power in search.TRIES]
-    return max(tries, key=lambda found: round(found[0], 9))[1]
+    alone = {i: gain(i, []) / given.length[i] ** search.LENGTH_POWER for i in own}
+    ranked = sorted((i for i in own if alone[i] > 0), key=lambda i: -alone[i])
+    starts = [i for i in ranked if given.is_opening[i] and alone[i] > search.GOOD_OPENING * alone[ranked[0]]]
+    starts = starts or ranked
+    found = [greedy(starts[rank % len(starts)], power) for rank, power in (tries if is_tight else tries[:1])]
+    return max(found, key=lambda one: one[0])[1]
 
 
-@pytest.mark.parametrize("words", [110, 160])
-def test_all_sets_at_once_choose_what_each_would_alone(monkeypatch, words):
+@pytest.mark.parametrize(("words", "queries"), [(40, None), (160, None), (100, QUERIES)])
+def test_all_sets_and_tries_at_once_choose_what_each_would_alone(monkeypatch, words, queries):
     calls = []
 
-    def recorded(*arguments):
-        calls.append((arguments, search.search(*arguments)))
-        return calls[-1][1]
+    def recorded(given, tries):
+        calls.append((given, tries, search.search(given, tries)))
+        return calls[-1][-1]
 
     monkeypatch.setattr(method, "search", recorded)
-    run_stages(SETS, words=words)
-    [((batch, *rest), chosen)] = calls
-    for number in range(len(SETS)):
-        own = np.flatnonzero(chosen & (batch.set_of_sentence == number))
-        assert own.tolist() == plain_search(batch, *rest, number)
+    run_stages(SETS, queries, words=words)
+    assert len(calls[0][0].room) == len(SETS)
+    for given, tries, chosen in calls:
+        for number in range(len(given.room)):
+            assert np.flatnonzero(chosen & (given.owner == number)).tolist() == plain_search(
+                given, tries, number
+            )
