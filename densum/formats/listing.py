@@ -1,7 +1,7 @@
 """Listing inputs level by level, which leaves unopened the folders that are hidden, ruled out or tables."""
 
 # Paths stay strings here, as they may be URIs and there may be millions.
-# ruff: noqa: PTH110, PTH116, PTH207
+# ruff: noqa: PTH100, PTH110, PTH116, PTH207
 
 import glob
 import os
@@ -117,7 +117,7 @@ class Listing:
             level = [
                 (child, root, above)
                 for (folder, root, above), children in zip(folders, listed, strict=True)
-                if not self._is_lake(folder.rstrip("/"), _names(children), [""])
+                if not self._is_lake(_absolute(folder), _names(children), [""])
                 for child in children
             ]
 
@@ -142,7 +142,7 @@ class Listing:
             return folder if self._is_lake(folder, names, []) else lake_at_or_above(folder.rpartition("/")[0])
 
         def parent(root: str) -> str:
-            return root.rstrip("/").rpartition("/")[0]
+            return _absolute(root).rpartition("/")[0]
 
         suspect = {parent(entry.root) for entry in self.entries if _MAY_BE_IN_A_LAKE.search(entry.path)}
         # A glob may have matched only a log, if the filter ruled out every partition.
@@ -150,7 +150,7 @@ class Listing:
         inside = {root: lake_at_or_above(parent(root)) for root in self.roots if parent(root) in suspect}
         for root, table in inside.items():
             if table:
-                self.lakes[table].wanted.append(root[len(table) :].strip("/"))
+                self.lakes[table].wanted.append(_absolute(root)[len(table) :].strip("/"))
         self.entries = [entry for entry in self.entries if not inside.get(entry.root)]
 
     def _honour_logs(self) -> None:
@@ -163,8 +163,8 @@ class Listing:
             uris = [unquote(uri) for batch in batches for uri in lakes.streamed_files(batch, sink)]
             # The folder may have moved since, so only the ends of the paths can be compared.
             listed = {uri[slash.start() :] for uri in uris for slash in re.finditer("/", uri)}
-            own = (entry.path for entry in self.entries if entry.path.startswith(f"{sink}/"))
-            stale.update(path for path in own if path[len(sink) :] not in listed)
+            own = (entry.path for entry in self.entries if _absolute(entry.path).startswith(f"{sink}/"))
+            stale.update(path for path in own if _absolute(path)[len(sink) :] not in listed)
         paths = (
             entry.path for entry in self.entries if lakes.has_transaction(posixpath.basename(entry.path))
         )
@@ -181,6 +181,10 @@ class Listing:
     def _read(self, file: Status) -> bytes:
         with self._disk.open(file.uri, file.size) as stream:
             return bytes(stream.read(file.size))
+
+
+def _absolute(path: str) -> str:
+    return path.rstrip("/") if re.match(r"[\w+.-]+:/", path) else os.path.abspath(path)
 
 
 def _names(children: Iterable[Status]) -> list[str]:

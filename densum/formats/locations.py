@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from densum.errors import DensumError
 
@@ -85,7 +86,8 @@ def write(name: str, data: bytes) -> None:
 
 def _local(name: str) -> Path | None:
     if name.startswith("file:"):
-        return Path(re.sub("^file:(//[^/]*)?", "", name))
+        path = re.sub("^file:(//[^/]*)?", "", name)  # Hadoop takes it as it stands, and others escape it.
+        return Path(unquote(path) if Path(unquote(path)).exists() else path)
     # On a Hadoop cluster, the job takes a path with no scheme to be on the cluster's file system.
     on_a_cluster = bool({"HADOOP_CONF_DIR", "YARN_CONF_DIR"} & os.environ.keys()) and name.startswith("/")
     if re.match(r"[\w+.-]{2,}:/", name) or (on_a_cluster and not Path(name).parent.exists()):

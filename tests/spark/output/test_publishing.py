@@ -1,10 +1,11 @@
 import itertools
 import json
 import shutil
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from pyspark.sql import DataFrameWriter
 
 from densum.errors import DensumError
 from densum.output.manifest import MANIFEST
@@ -14,8 +15,16 @@ from densum.spark.filesystem import HadoopPath
 from densum.spark.output import publishing
 from densum.spark.output.ownership import check_target
 from densum.spark.output.staging import Staging
-
-NOTES = {"notes.txt": b"mine", "plots/a.png": b"mine too", "_SUCCESS": b"a scheduler's"}
+from tests.spark.output.crashes import (
+    NOTES,
+    Crash,
+    check_every_crash,
+    check_every_rival,
+    crashes,
+    publish,
+    run_files,
+    store,
+)
 
 
 def contents(folder):
@@ -90,6 +99,10 @@ def test_a_finished_run_is_kept_until_overwrite_is_given(summarize, source, tmp_
         ({f"out/{MANIFEST}": b'{"tool": "another"}'}, "not densum's"),
         ({f"out/{MANIFEST}": b'{"format_version": 999}'}, "newer"),
         (
+            {f"out/{MANIFEST}": b'{"format_version": 1}', "out/documents/part-0-a.parquet": b""},
+            "documents is not",
+        ),
+        (
             {f"out/{MANIFEST}": b'{"format_version": 1}', "out/scores/mine.csv": b""},
             "mine.csv is not densum's",
         ),
@@ -113,54 +126,30 @@ def test_a_name_that_only_starts_like_the_input_is_no_overlap(spark, source):
     check_target(HadoopPath.of(spark, f"{source}-run"), [f"file:{source}"])
 
 
-# Crashes and races at each change to the file system, on runs of two small files.
+@pytest.mark.parametrize(
+    ("harm", "complaint"),
+    [
+        (
+            lambda file: file.write_bytes(file.read_bytes().decode(errors="replace").encode()),
+            "Spark (did not )?store",
+        ),
+        (Path.unlink, "Spark stored 0 rows of summaries, not 1"),
+    ],
+    ids=["mended", "lost"],
+)
+def test_tables_that_the_engine_altered_are_not_published(summarize, tmp_path, monkeypatch, harm, complaint):
+    def write_then_harm(*arguments, **options):
+        write(*arguments, **options)
+        harm(next(tmp_path.glob(".run.*/scratch/table=summaries/part-*")))
+
+    write = DataFrameWriter.text
+    monkeypatch.setattr(DataFrameWriter, "text", write_then_harm)
+    with pytest.raises(DensumError, match=complaint):
+        summarize(tmp_path / "run")
+    assert beside(tmp_path / "run") == ["input"]
 
 
-class Crash(BaseException):
-    pass
-
-
-def run_files(name):
-    return {f"summaries/part-0-{name.encode().hex()}.parquet": name.encode(), MANIFEST: name.encode()}
-
-
-def build(staging, name):
-    for path, data in run_files(name).items():
-        (staging.new / path).write(data)
-
-
-def publish(target, name, replace):
-    publishing.recover(target)
-    with publishing.staged(target) as staging:
-        build(staging, name)
-        publishing.publish(staging, replace=replace)
-
-
-@contextmanager
-def before_each_change(hook):
-    """Call `hook` with the number of each change to the file system, just before it is made."""
-    numbers = itertools.count()
-
-    def hooked(change):
-        return lambda *arguments: hook(next(numbers)) or change(*arguments)
-
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("write", "mkdir", "move", "delete"):
-            patch.setattr(HadoopPath, name, hooked(getattr(HadoopPath, name)))
-        yield
-
-
-def crashes(moment, work, *arguments):
-    """Whether the work got as far as that change. From there on it changes nothing, like a killed process."""
-
-    def hook(number):
-        if number >= moment:
-            raise Crash
-
-    with suppress(Crash), before_each_change(hook):
-        work(*arguments)
-        return False
-    return True
+# Crashes and races at each change to the file system, on runs of a few small files.
 
 
 @pytest.fixture
@@ -179,27 +168,53 @@ def reset(folder, files):
     fill(folder, files)
 
 
+@pytest.fixture
+def object_store(monkeypatch):
+    """The disk, but a move is a copy and then a deletion, and may stop between the two."""
+
+    def move(source, target):
+        if target.exists() or not source.exists():
+            return False
+        target.local.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source.local, target.local)
+        source.delete()
+        return True
+
+    monkeypatch.setattr(HadoopPath, "renames_at_once", False)
+    monkeypatch.setattr(HadoopPath, "move", move)
+
+
+@pytest.fixture
+def quick_disk(monkeypatch):
+    """Hadoop starts a process for each local file that it makes."""
+    monkeypatch.setattr(HadoopPath, "write", lambda path, data: fill(path.local.parent, {path.name: data}))
+    monkeypatch.setattr(HadoopPath, "mkdir", lambda path: path.local.mkdir(parents=True, exist_ok=True))
+
+
+@pytest.mark.usefixtures("quick_disk")
 @pytest.mark.parametrize("old", [{}, run_files("old") | NOTES], ids=["fresh", "overwrite"])
-def test_a_retry_recovers_from_a_crash_at_any_point(folder, target, old):
-    notes, seen = NOTES if old else {}, []
+@pytest.mark.parametrize("kind", ["quick_disk", "object_store"])
+@pytest.mark.parametrize("check", [check_every_crash, check_every_rival])
+def test_no_crash_or_rival_at_any_point_leaves_a_mixed_run(request, target, check, kind, old):
+    request.getfixturevalue(kind)
+    check(target, old)
+
+
+@pytest.mark.usefixtures("quick_disk", "object_store")
+def test_a_manifest_does_not_return_to_a_folder_that_was_deleted_after_a_crash(folder, target):
     for moment in itertools.count():
-        reset(folder, old)
-        if not crashes(moment, publish, target, "new", bool(old)):
+        reset(folder, run_files("old"))
+        if not crashes(moment, publish, target, "new", True):
             break
-        assert contents(folder).keys() - NOTES in ({*run_files("old")}, {*run_files("new")}, set())
-        folder.mkdir(exist_ok=True)  # As a script with `mkdir -p` would.
+        shutil.rmtree(folder)
         publishing.recover(target)
-        seen.append(contents(folder))
-        publish(target, "retry", (folder / MANIFEST).exists())
-        assert contents(folder) == run_files("retry") | notes
-        assert beside(folder) == []
-    assert [state for state, _ in itertools.groupby(seen)] == [old, run_files("new") | notes]
+        assert contents(folder) == {}
 
 
 def die_between_the_renames(folder, target):
     reset(folder, run_files("old") | NOTES)
     staging = Staging.fresh(target)
-    build(staging, "new")
+    store(staging.new, run_files("new"))
     assert target.move(staging.root / "old")
 
 
@@ -240,40 +255,11 @@ def test_a_half_deleted_run_never_comes_back(folder, target, monkeypatch):
 def test_a_file_put_into_a_table_during_the_run_survives(folder, target):
     reset(folder, run_files("old"))
     with publishing.staged(target) as staging:
-        build(staging, "new")
+        store(staging.new, run_files("new"))
         before = contents(fill(folder, {"summaries/mine.csv": b"mine"}))
         with pytest.raises(DensumError, match=r"mine\.csv"):
             publishing.publish(staging, replace=True)
     assert contents(folder) == before
-
-
-@pytest.mark.parametrize("old", [{}, run_files("old") | NOTES], ids=["fresh", "overwrite"])
-def test_a_rival_that_runs_at_any_point_never_mixes_with_this_run(folder, target, old):
-    winners, rival_ran = [], []
-
-    def attempt(name):
-        try:
-            publish(target, name, bool(old))
-            winners.append(name)
-        except DensumError as error:
-            if "another run" not in str(error):
-                raise
-
-    def rival(number):
-        if number == moment:
-            rival_ran.append(moment)
-            attempt("rival")
-
-    for moment in itertools.count():
-        reset(folder, old)
-        winners.clear()
-        with before_each_change(rival):
-            attempt("first")
-        assert contents(folder) in [run_files(name) | (NOTES if old else {}) for name in winners]
-        assert old or len(winners) == 1
-        assert beside(folder) == []
-        if moment not in rival_ran:
-            break
 
 
 @pytest.mark.parametrize("scheme", ["file", "viewfs"])
@@ -292,7 +278,7 @@ def test_a_rival_that_arrives_between_the_look_and_the_rename_is_left_whole(
         return found
 
     with publishing.staged(target) as staging:
-        build(staging, "first")
+        store(staging.new, run_files("first"))
         monkeypatch.setattr(HadoopPath, "exists", look_then_lose)
         with pytest.raises(DensumError, match="another run"):
             publishing.publish(staging, replace=False)
