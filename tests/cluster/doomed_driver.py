@@ -1,6 +1,6 @@
-"""Usage: doomed_driver.py FOLDER GLOB ARGUMENT...
+"""Usage: doomed_driver.py GLOB ARGUMENT...
 
-The job, but SIGKILL ends its Python and its JVM as soon as something in FOLDER matches GLOB.
+The job, but SIGKILL ends its Python and its JVM as soon as something matches GLOB, on any file system.
 """
 
 import os
@@ -8,16 +8,16 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 from threading import Thread
 
 from densum.cli import main
-from densum.spark.filesystem import HadoopPath
+from densum.spark.filesystem import HadoopPath, StorageError
+from densum.spark.session import spark_session
 
 
 def die_if_due():
-    with suppress(FileNotFoundError):
-        if any(Path(sys.argv[1]).glob(sys.argv[2])):
+    with suppress(StorageError):  # A folder went while it was being listed.
+        if moment.matches():
             os.killpg(0, signal.SIGKILL)
 
 
@@ -33,7 +33,10 @@ def watched(change):
 
 
 if __name__ == "__main__":
-    for name in ("write", "mkdir", "move", "delete"):
-        setattr(HadoopPath, name, watched(getattr(HadoopPath, name)))
-    Thread(target=watch_the_executors, daemon=True).start()
-    sys.exit(main(["summarize", *sys.argv[3:]]))
+    with spark_session("doomed") as spark:
+        moment = HadoopPath.named(spark, sys.argv[1])
+        for name in ("write", "mkdir", "move", "delete"):
+            setattr(HadoopPath, name, watched(getattr(HadoopPath, name)))
+        if moment.local:
+            Thread(target=watch_the_executors, daemon=True).start()
+        sys.exit(main(["summarize", *sys.argv[2:]]))

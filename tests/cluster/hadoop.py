@@ -1,7 +1,9 @@
 """Hadoop's mini HDFS and mini YARN on loopback, in one JVM that is driven through py4j."""
 
 import re
+import shutil
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 from py4j.java_gateway import GatewayParameters, JavaGateway
 
@@ -38,8 +40,12 @@ class Hadoop(ExitStack):
         opened = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # For YARN's web pages.
         java = ["java", *QUICK_JVM.split(), opened, f"-Djava.io.tmpdir={self.folder}", "-cp", classes]
         log = self.folder / "hadoop.log"
+        environment = bare_environment()  # YARN passes JAVA_HOME on to its containers.
+        environment["JAVA_HOME"] = str(
+            Path(shutil.which("java", path=environment["PATH"])).resolve().parents[1]
+        )
         server = self.enter_context(
-            started([*java, "py4j.GatewayServer", 0], log, env=bare_environment(), cwd=self.folder)
+            started([*java, "py4j.GatewayServer", 0], log, env=environment, cwd=self.folder)
         )
         port = wait_until(lambda: re.search(r"(?m)^(\d+)\n", log.read_text()), server)[1]
         gateway = JavaGateway(gateway_parameters=GatewayParameters(port=int(port)))

@@ -6,6 +6,7 @@ from threading import Thread
 
 from moto.server import create_backend_app
 from werkzeug.serving import make_server
+from werkzeug.test import Client
 from werkzeug.wrappers import Request, Response
 
 _DENIED = "<Error><Code>AccessDenied</Code><Message>Access Denied</Message></Error>"
@@ -37,6 +38,9 @@ class S3:
             "fs.s3a.access.key": "dummy",
             "fs.s3a.secret.key": "dummy",
         }
+
+    def make_bucket(self, name):
+        Client(self._moto).put(f"{self.endpoint}/{name}")
 
     @contextmanager
     def refusing(self, test):

@@ -15,6 +15,7 @@ from tests.cluster.processes import PATIENCE, started, wait_until
 ROOT = Path(__file__).parents[2]
 SPARK_HOME = Path(pyspark.__file__).parent
 JOB = ROOT / "jobs/summarize.py"
+ARCHIVE = ROOT / "dist/densum-environment.tar.gz"
 SAMPLE = ROOT / "densum/sample/documents.jsonl"
 QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 _QUIET = "-Dlog4j2.configurationFile=conf/log4j2.properties"

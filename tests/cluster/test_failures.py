@@ -15,20 +15,10 @@ pytestmark = pytest.mark.cluster
 STAGING = ".run.densum-*"
 # Each moment, and what first exists at it.
 MOMENTS = {
-    "claimed": f"{STAGING}/claim",
     "writing": f"{STAGING}/scratch/_temporary",
     "one-task-done": f"{STAGING}/scratch/_temporary/0/task_*",
-    "committing": f"{STAGING}/scratch/table=*",
-    "one-file-gathered": f"{STAGING}/.*/summaries/*.parquet",
-    "last-table": f"{STAGING}/.*/rejects",
-    "manifest-written": f"{STAGING}/.*/_manifest.json",
     "between-renames": f"{STAGING}/old",
-    "published": "run/summaries/part-0000[1-9]*",
-    "deleting-old": f"{STAGING}/spent",
 }
-ONLY_WITH_OVERWRITE = ("between-renames", "deleting-old")
-KILLS = [(moment, "overwrite") for moment in MOMENTS]
-KILLS += [(moment, "fresh") for moment in MOMENTS if moment not in ONLY_WITH_OVERWRITE]
 
 
 def test_a_killed_executor_changes_nothing(cluster, local_result, result_of, tmp_path):
@@ -42,32 +32,21 @@ def test_a_killed_executor_changes_nothing(cluster, local_result, result_of, tmp
     assert result_of(run) == local_result
 
 
-@pytest.mark.parametrize(("moment", "mode"), KILLS)
-def test_a_killed_driver_leaves_a_whole_run_or_none(
-    cluster, old_run, local_result, result_of, tmp_path, moment, mode
-):
-    run, overwrite = tmp_path / "run", mode == "overwrite"
-    arguments = [str(SAMPLE), "--output", str(run), "--partitions", "4", *["--overwrite"] * overwrite]
-    if overwrite:
-        shutil.copytree(old_run, run)
-
+@pytest.mark.parametrize("moment", ["one-task-done", "between-renames"])
+def test_a_killed_driver_loses_no_run(cluster, old_run, local_result, result_of, tmp_path, moment):
+    run = shutil.copytree(old_run, tmp_path / "run")
+    arguments = [str(SAMPLE), "--output", str(run), "--partitions", "4", "--overwrite"]
     doomed = Path(__file__).with_name("doomed_driver.py")
-    killed = cluster.submit(tmp_path, MOMENTS[moment], *arguments, script=doomed)
+    killed = cluster.submit(tmp_path / MOMENTS[moment], *arguments, script=doomed)
     assert killed.returncode == -signal.SIGKILL, killed.stdout
-    if moment in ("published", "deleting-old"):
-        assert result_of(run) == local_result
-    elif moment == "between-renames":
-        assert not run.exists()
-        assert result_of(next(tmp_path.glob(MOMENTS[moment]))) == result_of(old_run)
-    elif overwrite:
-        assert result_of(run) == result_of(old_run)
-    else:
-        assert not run.exists()
+    old = next(tmp_path.glob(MOMENTS[moment])) if moment == "between-renames" else run
+    assert result_of(old) == result_of(old_run)
+    assert run.exists() == (old == run)
 
     wait_until(lambda: not any(children(worker.pid, "java") for worker in cluster.workers))
     assert main(["summarize", *arguments]) == 0  # In this process, which spares starting another JVM.
     assert result_of(run) == local_result
-    assert (run / "notes.txt").exists() == overwrite
+    assert (run / "notes.txt").exists()
     assert list(tmp_path.iterdir()) == [run]
 
 

@@ -108,7 +108,8 @@ def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> "RDD[bytes]
     reader = spark.read.format(source).option("lineSep", "\n")
     if extension := how.removeprefix("stream") if how.startswith("stream") else "":
         reader.option("io.compression.codecs", "org.apache.hadoop.io.compress.PassthroughCodec")
-        reader.option("io.compress.passthrough.extension", extension)
+        for prefix in ("", "org.apache.hadoop.shaded."):  # The shading of Hadoop's client renamed the key.
+            reader.option(f"{prefix}io.compress.passthrough.extension", extension)
     frame = loading.load(spark, reader, [file.path for file in files])
     parts = F.col("_metadata.file_path"), F.lit("\0"), F.col(column)
     frame = frame.select(F.concat(*(part.cast("binary") for part in parts)))

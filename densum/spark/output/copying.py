@@ -50,16 +50,16 @@ def clear(staging: Staging) -> None:
     written = journal_file.read()
     journal = _Journal(*json.loads(written)) if written else None
     # Someone may have deleted the target since, and a manifest must not then return to it.
-    present = set(target.files()) if journal else set()
     if journal and (staging.root / "arrived").exists():
-        if present.issuperset(journal.parts):
+        if set(target.files()).issuperset(journal.parts):
             _complete(staging, journal)
     else:
         if journal:
             staging.new.delete()
             _undo(target, journal)
-        for name in staging.old.names() if present.issuperset(journal.stale if journal else ()) else ():
-            if not (target / name).exists() and (marker := (staging.old / name).read()):
+        for name in staging.old.names():
+            files, marker = target.files(), (staging.old / name).read()
+            if marker and name not in files and any(map(_is_part, files)):
                 (target / name).write(marker)  # Not a copy, which may be just what the store refuses.
     for path in (staging.old, journal_file, staging.root):  # In another order, a part would mislead.
         path.delete()
@@ -71,9 +71,13 @@ def _journal(staging: Staging) -> _Journal:
     if not markers or not staging.claim.exists():  # The listing may have met a rival's deletions.
         raise staging.lost()
     marker = MANIFEST if MANIFEST in markers else markers[0]
-    parts = [name for name in new if posixpath.basename(name).startswith("part-")]
+    parts = [name for name in new if _is_part(name)]
     own = (name for name in staging.target.files() if is_own(name.split("/")[0], in_run=marker == MANIFEST))
     return _Journal(parts, sorted(set(new) - {*parts, marker}), marker, sorted(set(own) - set(new)))
+
+
+def _is_part(name: str) -> bool:
+    return posixpath.basename(name).startswith("part-")
 
 
 def _complete(staging: Staging, journal: _Journal) -> None:

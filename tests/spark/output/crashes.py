@@ -66,7 +66,7 @@ def crashes(moment, work, *arguments):
 
 
 def check_every_crash(target, old):
-    """A manifest always marks one whole run, and a retry finds the old run or the new and leaves no litter."""
+    """A manifest always marks one whole run, and a retry finds the old or the new and leaves no litter."""
     notes, seen = NOTES if old else {}, []
     new = run_files("new") | notes
     for moment in itertools.count():
