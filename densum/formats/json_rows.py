@@ -7,10 +7,10 @@ from typing import Any
 
 from densum.documents import Reason
 from densum.formats.decoding import BAD_LINE, NOT_TEXT
-from densum.formats.records import Columns, Fault, Row, flattened, matching
+from densum.formats.records import Columns, Fault, Number, Row, flattened, matching
 
 # Numbers stay as they were written, since ids are often numbers.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+_DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=lambda _: None, strict=False)
 _OVER_LINES = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
 _BETWEEN_ELEMENTS = re.compile(r"[\s,\[\]]*")
 _MOST_FAULTS = 100  # For each error, `json` counts the lines from the top of the file.

@@ -73,7 +73,7 @@ class Parser:
             fields = flattened({**of_folders, **row.fields})
             if len(self.found) < _FOUND_COLUMNS:
                 self.found.update(fields)
-            made = record(fields, self.columns, source)
+            made = record(fields, self.columns, source, is_json=file.format.startswith("json"))
             if made.text is None and not made.reason and not matching(self.columns.text, fields):
                 detail = f"{NO_FIELD} {self.columns.text[0]!r} ({listed(fields)})"
                 made = made._replace(reason=Reason.BROKEN_RECORD.value, detail=detail)

@@ -27,6 +27,7 @@ from densum.spark.output.ownership import check_replaceable
 from densum.spark.output.staging import Staging
 from densum.spark.progress import step
 from densum.text.languages import UNKNOWN
+from densum.text.sets import document_in
 
 _TOTALS = "totals"
 _BATCH_ROWS = 5_000
@@ -34,10 +35,11 @@ _ANY_LENGTH = 2**31 - 1
 _SUMMARY_BYTES = 600  # About 100 words.
 
 
-def run(spark: SparkSession, folder: str, references_path: str, settings: Settings) -> Means:
-    """Replace the run's evaluation. The settings say how to read the references."""
+def run(spark: SparkSession, folder: str, references_path: str, **reading_options: Any) -> Means:
+    """Replace the run's evaluation. The options say how to read the references."""
     root = HadoopPath.of(spark, folder)
     manifest = parse_manifest((root / MANIFEST).read(), str(root))
+    settings = Settings.of({"set_column": manifest["settings"].get("set_column")}, **reading_options)
     target = root / ROUGE
     if target.is_file():
         raise DensumError(f"{target} is a file that is not densum's; move it away")
@@ -91,7 +93,7 @@ def _score(set_id: str, rows: Iterable[Row], totals: Totals) -> list[dict[str, A
     summaries, references = {}, []
     language, in_run = UNKNOWN, False
     for row in rows:
-        found = grouping.document_in(row)
+        found = document_in(row)
         in_run |= not row.is_lookup
         if isinstance(found, Reject):
             totals.note(Gap.UNREADABLE, f"{row.source} ({found.reason})")

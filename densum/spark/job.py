@@ -19,7 +19,7 @@ from densum.formats.locations import without_secrets
 from densum.methods.registry import chosen_methods
 from densum.output import closing
 from densum.output.manifest import BOILERPLATE, MANIFEST, parse_manifest
-from densum.output.schemas import SCHEMAS
+from densum.output.schemas import schemas_of
 from densum.output.tally import Tally
 from densum.output.terminal import count, say
 from densum.plan import Plan
@@ -63,7 +63,7 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
             staging.scratch.delete()
             plan, tally = _summarize(spark, documents, queries, plan, staging)
         closing.check_health(tally, documents.loss, settings)
-        for name, schema in SCHEMAS.items():
+        for name, schema in schemas_of(settings, plan.carried).items():
             writing.gather_table(staging, name, schema, staging.new / name)
         (staging.new / BOILERPLATE).write("".join(f"{line}\n" for line in plan.boilerplate).encode())
         manifest = {

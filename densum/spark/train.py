@@ -16,9 +16,10 @@ from densum.formats import locations
 from densum.output.closing import check_files
 from densum.output.terminal import count, say
 from densum.plan import Plan
-from densum.spark import grouping, pipeline
+from densum.spark import pipeline
 from densum.spark.input import reading
 from densum.spark.progress import step
+from densum.text.sets import sets as sets_in
 from densum.version import __version__
 
 # The model has under fifty weights, which far less than this would settle.
@@ -63,7 +64,7 @@ def _sample(
         if text := row.text.decode(errors="replace").strip():
             texts[row.set_id].append(text)
     rows = pipeline.shuffled(documents.where(chosen), queries and queries.where(chosen), _MOST_BYTES, plan)
-    items = rows.mapPartitions(partial(grouping.sets, settings=settings)).collect()
+    items = rows.mapPartitions(partial(sets_in, settings=settings)).collect()
     return [item for item in items if isinstance(item, DocumentSet) and item.id in texts], texts
 
 

@@ -42,8 +42,6 @@ def test_dates_of_both_orders_prove_neither():
 def test_the_notices_of_scraped_pages_stay_out_of_summaries(corpora, tmp_path):
     sets = read_sets(corpora / "multinews")
     (listed := tmp_path / "listed").write_text("\n".join(learning.learned(records_of(sets), Settings())[0]))
-    notice = re.compile(
-        "Tweet location|your Tweets|Wayback|Internet Archive|[Cc]rawls|are referenced"
-    )
+    notice = re.compile("Tweet location|your Tweets|Wayback|Internet Archive|[Cc]rawls|are referenced")
     summaries = densum.summarize_many(sets.values(), words=250, boilerplate=listed)
     assert sum(bool(notice.search(one.text)) for one in summaries) <= 2
