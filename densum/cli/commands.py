@@ -63,12 +63,11 @@ def preview(options: argparse.Namespace) -> None:
 def evaluate(options: argparse.Namespace) -> None:
     from densum.evaluation.means import as_json, as_table, notes
 
-    given = {"set_column": options.set_column, "encoding": options.encoding}
-    Settings.of(**given)  # A mistake is told before Spark starts.
+    settings = Settings.of(set_column=options.set_column, encoding=options.encoding)
     with _spark("densum evaluate") as spark:
         from densum.spark.evaluate import run
 
-        means = run(spark, options.folder, options.references, **given)
+        means = run(spark, options.folder, options.references, settings)
     for note in notes(means):
         say(note)
     print(as_json(means) if options.json else as_table(means))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, islice
 from operator import itemgetter
@@ -35,11 +36,12 @@ _ANY_LENGTH = 2**31 - 1
 _SUMMARY_BYTES = 600  # About 100 words.
 
 
-def run(spark: SparkSession, folder: str, references_path: str, **reading_options: Any) -> Means:
-    """Replace the run's evaluation. The options say how to read the references."""
+def run(spark: SparkSession, folder: str, references_path: str, settings: Settings) -> Means:
+    """Replace the run's evaluation. The settings say how to read the references."""
     root = HadoopPath.of(spark, folder)
     manifest = parse_manifest((root / MANIFEST).read(), str(root))
-    settings = Settings.of({"set_column": manifest["settings"].get("set_column")}, **reading_options)
+    if settings.set_column == Settings.set_column:
+        settings = replace(settings, set_column=manifest["settings"].get("set_column", settings.set_column))
     target = root / ROUGE
     if target.is_file():
         raise DensumError(f"{target} is a file that is not densum's; move it away")
