@@ -112,7 +112,7 @@ def together(clusters: pa.Table) -> Iterator[Message]:
 
 
 def _blocks(one: Ints, other: Ints, alike: Floats, count: int) -> Ints:
-    """For each cluster, the first of its block. Blocks grow along ever weaker links, while they stay small."""
+    """For each cluster, the first of its block. Blocks grow along ever weaker links while they are small."""
     best = nearest(one, other, alike, count)
     group = components(one[best], other[best], count)[1]
     order = np.argsort(group, kind="stable")

@@ -23,8 +23,9 @@ from densum.arrays import (
 from densum.stories.exchange import Kind, Message, as_lists, kind, lists, values
 
 _COLUMNS = {
-    "id": pa.int64(), "name": pa.string(), "size": pa.float64(), "cohesion": pa.float64(), "day": pa.float64(),
-    "terms": pa.list_(pa.uint32()), "weights": pa.list_(pa.float32()), "rows": pa.list_(pa.int64()),
+    "id": pa.int64(), "name": pa.string(), "size": pa.float64(), "cohesion": pa.float64(),
+    "day": pa.float64(), "terms": pa.list_(pa.uint32()), "weights": pa.list_(pa.float32()),
+    "rows": pa.list_(pa.int64()),
 }  # fmt: skip
 CLUSTERS = kind("clusters", "id", **_COLUMNS)
 REMEMBERED = kind("remembered", "id", **_COLUMNS)

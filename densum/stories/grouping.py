@@ -17,10 +17,11 @@ from densum.stories.weighting import ANSWERS, COUNTED, DISTINCT, PINNED, QUESTIO
 
 MEMBERS = kind("members", "row", row=pa.int64(), set_id=pa.string())
 STORIES = kind("stories", "id", id=pa.int64(), set_id=pa.string(), story=pa.binary())
+_FINISHED = CLUSTERS._replace(name="finished")
 
 _ONE_BLOCK = 1500
 _REGION = 250_000
-_MOST_PASSES, _SETTLED = 6, 0.85
+_LARGE_STORY, _MORE_PASSES = 20, 2
 
 
 def find_stories(exchange: Exchange) -> None:
@@ -32,28 +33,36 @@ def find_stories(exchange: Exchange) -> None:
     step(weighting.answer, [QUESTIONS], [ANSWERS])
     step(weighting.weigh, [COUNTED, ANSWERS], [CLUSTERS])
 
-    # A story that one pass leaves in several blocks comes together in the next.
-    before = np.inf
-    for _ in range(_MOST_PASSES):
-        clusters = exchange.count(CLUSTERS)
-        if clusters <= _ONE_BLOCK:
-            step(blocks.together, [CLUSTERS], [IN_BLOCKS])
-            step(merging.merge, [IN_BLOCKS], [CLUSTERS])
-            break
-        if clusters > _SETTLED * before:
-            break
-        before = clusters
+    # A story that one pass leaves in several blocks comes together in the next. Only a large one needs more.
+    if not (_pass(exchange) or _pass(exchange)):
+        step(_set_aside, [CLUSTERS], [CLUSTERS, _FINISHED])
+        any(_pass(exchange) for _ in range(_MORE_PASSES))
+    step(_name, [CLUSTERS, _FINISHED, PINNED], [MEMBERS, STORIES])
+
+
+def _pass(exchange: Exchange) -> bool:
+    """Merge clusters inside blocks. True if one block held them all, so that nothing is left to merge."""
+    step, clusters = exchange.step, exchange.count(CLUSTERS)
+    if clusters <= _ONE_BLOCK:
+        step(blocks.together, [CLUSTERS], [IN_BLOCKS])
+    else:
         step(blocks.sketch, [CLUSTERS], [CLUSTERS, SKETCHES])
         step(partial(blocks.link, regions=1 + clusters // _REGION), [SKETCHES], [LINKS])
         step(blocks.offer, [LINKS], [OFFERS])
         step(blocks.accept, [CLUSTERS, OFFERS], [CLUSTERS, IN_BLOCKS])
-        step(merging.merge, [IN_BLOCKS], [CLUSTERS])
-    step(_name, [CLUSTERS, PINNED], [MEMBERS, STORIES])
+    step(merging.merge, [IN_BLOCKS], [CLUSTERS])
+    return clusters <= _ONE_BLOCK
 
 
-def _name(clusters: pa.Table, pinned: pa.Table) -> Iterator[Message]:
+def _set_aside(clusters: pa.Table) -> Iterator[Message]:
+    is_large = values(clusters, "size") >= _LARGE_STORY
+    yield Message(CLUSTERS, clusters.filter(is_large))
+    yield Message(_FINISHED, clusters.filter(~is_large))
+
+
+def _name(clusters: pa.Table, finished: pa.Table, pinned: pa.Table) -> Iterator[Message]:
     """A new story is named after one of its documents, so a second try finds the same names."""
-    clusters = clusters.sort_by("id")
+    clusters = pa.concat_tables([clusters, finished]).sort_by("id")
     ids = values(clusters, "id")
     given = clusters["name"].to_pylist()
     names = pa.array(

@@ -66,7 +66,8 @@ class Memory(NamedTuple):
 
     def packed(self) -> bytes:
         """For the way from one worker to another."""
-        return marshal.dumps(tuple(self))
+        fields: Iterable[Any] = self
+        return marshal.dumps(tuple(fields))
 
     def on(self, night: Night) -> Self:
         """With its ages counted from another night. Without dates, each run with documents is a day."""

@@ -44,7 +44,8 @@ def _merged(clusters: Clusters, block: Ints) -> Clusters:
     products = products_within(clusters.sums, block, least=_FAINT)
     documents, cohesion, day = clusters.size, clusters.cohesion, clusters.day
     is_named = was_named = from_arrow(clusters.name.is_valid())
-    label, block = np.arange(len(clusters)), np.cumsum(opens_group(block)) - 1
+    label: Ints = np.arange(len(clusters))
+    block = np.cumsum(opens_group(block)) - 1
     while True:
         one, other = row_of_entry(products), products.indices
         # A remembered story is only ever chosen, so that no two of them merge and each keeps its id.

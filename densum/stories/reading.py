@@ -24,10 +24,11 @@ OPENINGS = kind(
     place=pa.list_(pa.uint16()), passage=pa.list_(pa.uint16()), passages=pa.list_(pa.int64()),
 )  # fmt: skip
 
+SECONDS_A_DAY = 86_400
+
 # News says what happened at the start. Reading on found no more stories.
 _WORDS, _CHARACTERS, _LANGUAGE_CHARACTERS = 300, 2000, 300
 _DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 5000, 4_000_000
-_SECONDS_A_DAY = 86_400
 
 
 def openings(records: Iterable[Sequence[Any]], settings: Settings) -> Iterator[Message]:
@@ -60,7 +61,7 @@ def days(dates: Sequence[str | date | None], order: str | None) -> Floats:
     """Days since 1970. NaN where there is no date, or it can be read in two ways."""
     first, second = (np.array(timestamps(dates, order or way), float) for way in ("dmy", "mdy"))
     is_ambiguous = np.abs(first - second) > 0
-    found: Floats = np.where(is_ambiguous, np.nan, np.fmin(first, second)) / _SECONDS_A_DAY
+    found: Floats = np.where(is_ambiguous, np.nan, np.fmin(first, second)) / SECONDS_A_DAY
     return found
 
 

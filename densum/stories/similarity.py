@@ -14,7 +14,7 @@ _FADING_DAYS = 10
 
 
 def likeness(dot: Floats, one: Ints, other: Ints, size: Floats, cohesion: Floats, day: Floats) -> Floats:
-    """For pairs of clusters, given the products of their sums. For two documents of one day it is their cosine.
+    """For pairs of clusters, given the products of their sums. For two documents, their cosine.
 
     It is the cosine of the sums, with each document's cosine to itself taken as that of two reports of one
     event. So a tight cluster admits only close matches, and a broad story loose ones. A stray document needs

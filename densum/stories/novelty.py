@@ -1,0 +1,89 @@
+"""What is new in a set tonight, and what to remember of it afterwards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from densum.arrays import Bools, Ints, bounds, size
+from densum.documents import DocumentSet
+from densum.methods.selection import Selection
+from densum.stories.memory import Memory, Night, sentence_hashes
+from densum.stories.reading import SECONDS_A_DAY, fingerprint
+from densum.text.batch import Batch
+from densum.text.lexicon import Kind
+
+NEW, UPDATED, NOTHING_NEW = "new", "updated", "nothing_new"
+
+_REVISED_SHARE = 0.7
+_REMARK_WORDS = 10
+
+
+def recalled(given: DocumentSet, night: Night, remember_days: int) -> DocumentSet:
+    """A checked set with what it was told. One that has lapsed starts afresh, unless it came back itself."""
+    memory = Memory.unpacked(given.memory) if given.memory else Memory(given.id, night.day)
+    if memory.age > remember_days and not memory.has_seen(_fingerprints(given)).any():
+        memory = Memory(given.id, night.day)
+    return given._replace(memory=memory.packed(), told=memory.told)
+
+
+def unread(batch: Batch) -> Batch:
+    """The batch without the sentences that earlier nights read. A set with no others keeps them all."""
+    hashes, edges = sentence_hashes(batch.clean_text.to_pylist()), bounds(batch.set_size).tolist()
+    sets, was_read = [], np.zeros(len(batch), bool)
+    for one, (start, end) in zip(batch.sets, pairwise(edges), strict=True):
+        memory, times = Memory.unpacked(one.memory), np.array(one.times)
+        was_read[start:end] = memory.has_read(hashes[start:end])
+        days = np.where(np.isfinite(times), times / SECONDS_A_DAY, np.nan)
+        memory = memory.having_read(_fingerprints(one), days, hashes[start:end])
+        sets.append(one._replace(next_memory=memory._replace(story=one.story or memory.story).packed()))
+    is_new = ~was_read & ~_is_remark(batch, was_read)
+    has_news = batch.sum_by_set(is_new & ~batch.is_barred) > 0
+    sets = [one._replace(has_news=news) for one, news in zip(sets, has_news.tolist(), strict=True)]
+    return replace(batch, sets=sets).within(is_new | ~has_news[batch.set_of_sentence])
+
+
+def only_news(batch: Batch, selection: Selection) -> Selection:
+    """The selection, emptied for the sets that have no news."""
+    has_news = np.array([one.has_news for one in batch.sets])
+    return selection._replace(
+        sentences=selection.sentences[has_news[batch.set_of_sentence[selection.sentences]]],
+        overshoot=selection.overshoot * has_news,
+    )
+
+
+def novelties(sets: Sequence[DocumentSet], sentences_in_summary: Ints) -> list[str]:
+    return [
+        NOTHING_NEW if not sentences else UPDATED if one.told else NEW
+        for one, sentences in zip(sets, sentences_in_summary.tolist(), strict=True)
+    ]
+
+
+def after_summary(one: DocumentSet, told: Iterable[str], remember_days: int) -> Memory:
+    return Memory.unpacked(one.next_memory).having_told(told).within(remember_days)
+
+
+def carried(packed: Iterable[bytes], remember_days: int) -> list[Memory]:
+    """What stays of the sets that got no summary tonight."""
+    memories = map(Memory.unpacked, filter(None, packed))
+    return [one.within(remember_days) for one in memories if one.age <= remember_days]
+
+
+def _fingerprints(one: DocumentSet) -> Ints:
+    return np.array([fingerprint(document.title, document.text) for document in one.documents], np.int64)
+
+
+def _is_remark(batch: Batch, was_read: Bools) -> Bools:
+    """The likes of a credit line: a few words added to an old article, with no term of what was read."""
+    old_words, all_words = (batch.sum_by_document(batch.length * part) for part in (was_read, 1))
+    is_revised = (old_words >= _REVISED_SHARE * all_words)[batch.document_of_sentence]
+    is_slight: Bools = is_revised & ~was_read & ((batch.length < _REMARK_WORDS) | batch.is_suspect)
+    if not is_slight.any():
+        return is_slight
+    words = batch.words
+    keys, is_term = batch.stem_key(batch.set_of_sentence[words.owner], words.stem), ~words.are(Kind.STOP)
+    doubtful = np.flatnonzero(is_term & is_slight[words.owner])
+    shared = doubtful[np.isin(keys[doubtful], keys[is_term & was_read[words.owner]])]
+    is_remark: Bools = is_slight & (size(words.owner[shared], len(batch)) == 0)
+    return is_remark
