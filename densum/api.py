@@ -102,7 +102,7 @@ def summarize_many(
     sets: Iterable[Iterable[str | Document] | str | Document], **settings: Any
 ) -> Iterator[Summary]:
     """Summarize each set, lazily and in order. Much faster than one call of `summarize` a set."""
-    refuse_keywords(settings, names_in("input", "job") - {"no_scores"})
+    refuse_keywords(settings, names_in("input", "stories", "job") - {"no_scores"})
     plan = Plan.of(**settings)
     if len(chosen_methods(plan.settings)) > 1:
         raise UsageError("give one method at a time")

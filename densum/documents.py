@@ -8,6 +8,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 _MOST_COUNT = 1e12
+# In place of a reason, these mark a record whose text is its set's `memory` or `story`.
+MEMORY, STORY = "memory", "story"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,12 @@ class DocumentSet(NamedTuple):
     told: Sequence[str] = ()  # The sentences of its earlier summaries.
     is_ordered: bool = False  # Undated documents keep the order in which they came.
 
+    # Under --stories or --previous. `densum.stories` packs and reads these.
+    memory: bytes = b""  # What the previous run remembers of it.
+    story: bytes = b""  # Its cluster, with tonight's documents.
+    next_memory: bytes = b""
+    has_news: bool = True
+
     # `intake.check` fills these in.
     times: Sequence[float] = ()  # Of each document; infinite without a date, so that it comes last.
     records: int = 0  # How many documents it came with.
@@ -95,6 +103,12 @@ class DocumentSet(NamedTuple):
     def refused(self, reason: Reason, detail: str) -> "DocumentSet":
         rejects = [*self.rejects, Reject(reason, detail, self.id)]
         return self._replace(documents=(), rejects=rejects, records=self.records or len(self.documents))
+
+
+class Quiet(NamedTuple):
+    """A remembered set that has no documents tonight."""
+
+    memory: bytes
 
 
 def id_of_text(text: bytes) -> str:

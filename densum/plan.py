@@ -14,6 +14,7 @@ from densum.formats.decoding import decode
 from densum.methods.coverage.model import Weights
 from densum.methods.registry import chosen_methods
 from densum.settings import Settings
+from densum.stories.memory import Night
 from densum.text.languages import language_code
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ class Plan:
     boilerplate: tuple[str, ...] = ()
     weights: Weights | None = None  # None for the shipped ones.
     carried: pa.Schema | None = None  # The input columns that go on into the tables, once they are known.
+    night: Night | None = None  # When the documents were written, if the run remembers.
 
     @classmethod
     def of(cls, config: str | Path | None = None, **given: Any) -> Self:

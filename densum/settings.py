@@ -14,7 +14,7 @@ BUDGETS = ("words", "bytes", "sentences", "ratio")
 DEFAULT_WORDS = 100
 FORMATS = ("parquet", "orc", "jsonl", "json", "csv", "tsv", "table", "text", "markdown", "html", "sgml")
 # Of each group only one may be set, so one given on the command line replaces the file's.
-RIVALS = (BUDGETS, ("query", "queries"), ("per_document", "one_set"))
+RIVALS = (BUDGETS, ("query", "queries"), ("per_document", "one_set", "stories"))
 _LISTS = ("method", "set_column", "keep_columns")
 
 
@@ -57,6 +57,10 @@ class Settings:
     format: str | None = _setting("input", None, "overrides the files' extensions", choices=FORMATS)
     encoding: str | None = _setting("input", None, "the files' encoding (default: detected)", metavar="NAME")
 
+    stories: bool = _setting("stories", False, "find the sets: group documents by the event that they report")
+    previous: str | None = _setting("stories", None, "continue this run; say only what is new", metavar="RUN")
+    remember_days: int = _setting("stories", 14, "how long a set outlasts its last document", least=0)
+
     partitions: int | None = _setting("job", None, "default: by the input's size and the cores", least=1)
     no_scores: bool = _setting("job", False, "leave the scores table empty")
     overwrite: bool = _setting("job", False, "replace a finished run")
@@ -86,6 +90,8 @@ class Settings:
             given = [option(name) for name in rivals if getattr(self, name) not in (None, False)]
             if len(given) > 1:
                 raise UsageError(f"give only one of {' and '.join(given)}")
+        if self.stories and self.sets_where:
+            raise UsageError("--sets-where needs the sets before --stories has found them; give --where")
         try:
             codecs.lookup(self.encoding or "utf-8")
         except LookupError:
@@ -105,6 +111,16 @@ class Settings:
         """The budget's unit and size."""
         given = ((unit, getattr(self, unit)) for unit in BUDGETS if getattr(self, unit))
         return next(given, ("words", DEFAULT_WORDS))
+
+    @property
+    def reads_sets(self) -> bool:
+        """Whether the input names each document's set."""
+        return not (self.per_document or self.one_set or self.stories)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether the run has a `memory/`."""
+        return self.stories or self.previous is not None
 
     @property
     def has_query(self) -> bool:

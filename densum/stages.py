@@ -11,12 +11,13 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import pyarrow as pa
 
-from densum.documents import DocumentSet, Reason, Reject
+from densum.documents import DocumentSet, Quiet, Reason, Reject
 from densum.errors import SetTooLarge
 from densum.methods.registry import METHODS, chosen_methods
 from densum.output import tables
 from densum.output.tally import Tally
 from densum.plan import Plan
+from densum.stories import memory, novelty
 from densum.text import embeddings
 from densum.text.batch import Batch
 from densum.text.intake import check
@@ -29,7 +30,7 @@ _BATCH_PAIRS = 12_000_000
 
 T = TypeVar("T")
 # A set, or a record that belongs to none. Past the first stage, a set stands alone only if it was refused.
-Item: TypeAlias = DocumentSet | Reject
+Item: TypeAlias = DocumentSet | Quiet | Reject
 
 
 class Output(NamedTuple):
@@ -45,7 +46,7 @@ class Output(NamedTuple):
 def tokenize(items: Iterable[Item], plan: Plan) -> Iterator[Batch | list[Item]]:
     """Check the sets, gather them into batches, and find their languages, sentences and words."""
     for group in _groups(_checked(items, plan)):
-        left_out = [item for item in group if isinstance(item, Reject) or not item.documents]
+        left_out = [item for item in group if not isinstance(item, DocumentSet) or not item.documents]
         if sets := [item for item in group if isinstance(item, DocumentSet) and item.documents]:
             yield from _guarded(partial(_batch, plan), sets, left_out)
         if left_out:
@@ -69,7 +70,8 @@ def rank(items: Iterable[Vectors | list[Item]], plan: Plan) -> Iterator[Output]:
         embeddings.load(plan.settings.embeddings)
     for item in items:
         if isinstance(item, list):
-            yield _accounts(item)
+            yield _accounts([one for one in item if not isinstance(one, Quiet)])
+            yield from _remembered([one for one in item if not isinstance(one, Reject)], [], plan)
             continue
         batch, results, failures = item.batch, list[Output](), list[Reject]()
         for method in methods:
@@ -81,6 +83,7 @@ def rank(items: Iterable[Vectors | list[Item]], plan: Plan) -> Iterator[Output]:
         documents = tables.with_own_columns("documents", tables.documents(batch), batch, plan.carried)
         yield Output({"documents": documents}, Tally())
         yield from results
+        yield from _remembered(batch.sets, results, plan)
 
 
 def run(items: Iterable[Item], plan: Plan) -> Iterator[Output]:
@@ -109,11 +112,12 @@ def _guarded(
 
 def _checked(items: Iterable[Item], plan: Plan) -> Iterator[Item]:
     def step(sets: Sequence[DocumentSet]) -> Item:
-        return check(sets[0], plan.settings)
+        checked = check(sets[0], plan.settings)
+        return novelty.recalled(checked, plan.night, plan.settings.remember_days) if plan.night else checked
 
     for item in items:
         failed: list[Item] = []
-        yield from [item] if isinstance(item, Reject) else _guarded(step, [item], failed) or failed
+        yield from _guarded(step, [item], failed) or failed if isinstance(item, DocumentSet) else [item]
 
 
 def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -122,6 +126,7 @@ def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
     for item in items:
         own_size, documents = (item.size, len(item.documents)) if isinstance(item, DocumentSet) else (0, 0)
         own_pairs = (own_size // 130 + documents) ** 2  # A guess: the sentences are not yet known.
+        own_size += len(getattr(item, "memory", b""))
         if group and (
             size + own_size > _BATCH_BYTES or pairs + own_pairs > _BATCH_PAIRS or len(group) >= _BATCH_SETS
         ):
@@ -135,6 +140,7 @@ def _groups(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 def _batch(plan: Plan, sets: Sequence[DocumentSet]) -> Batch:
     batch = Batch.of(sets, plan.settings, plan.boilerplate)
+    batch = novelty.unread(batch) if plan.night else batch
     implicit = batch.set_size > plan.settings.max_exact_sentences
     if (
         len(sets) > 1
@@ -153,6 +159,7 @@ def _output(plan: Plan, whole: Vectors, method: str, sets: Sequence[DocumentSet]
     vectors = whole if sets is whole.batch.sets else Vectors(_batch(plan, sets))
     started = time.perf_counter()
     ranking, selection = METHODS[method].run(vectors, plan.weights)
+    selection = novelty.only_news(vectors.batch, selection) if plan.night else selection
     iterations = tables.iterations(vectors.batch, method, ranking, time.perf_counter() - started)
     summaries = tables.summaries(vectors, method, ranking, selection)
     summaries = tables.with_own_columns("summaries", summaries, vectors.batch, plan.carried)
@@ -160,6 +167,16 @@ def _output(plan: Plan, whole: Vectors, method: str, sets: Sequence[DocumentSet]
     if not plan.settings.no_scores:
         rows["scores"] = tables.scores(vectors.batch, method, ranking, selection, summaries)
     return Output(rows, Tally.of_output(summaries, iterations))
+
+
+def _remembered(
+    sets: Sequence[DocumentSet | Quiet], results: Sequence[Output], plan: Plan
+) -> Iterator[Output]:
+    """The sets' rows of `memory/`."""
+    if plan.night:
+        summaries = [output.tables["summaries"] for output in results]
+        if kept := novelty.remembered(sets, summaries, plan.settings.remember_days):
+            yield Output({"memory": memory.table(kept)}, Tally())
 
 
 def _accounts(items: Sequence[Item], failures: Sequence[Reject] = (), **counts: int) -> Output:

@@ -8,9 +8,9 @@ from densum.errors import UsageError
 from densum.settings import BUDGETS, Settings, names_in, option, value_type
 from densum.version import __version__
 
-ALL = names_in("summary", "input", "job", "ranking", "limits")
+ALL = names_in("summary", "input", "stories", "job", "ranking", "limits")
 _GROUPING = {"queries", "set_column", "per_document", "one_set", "where", "sets_where", "keep_columns"}
-_PREVIEW = ALL - names_in("job") - _GROUPING
+_PREVIEW = ALL - names_in("job", "stories") - _GROUPING
 _TRAIN = (
     (names_in("input") - {"keep_columns"})
     | names_in("limits")
@@ -54,6 +54,13 @@ def parser() -> argparse.ArgumentParser:
     report.add_argument(
         "--set", action="append", default=[], metavar="ID", help="show this set; may be repeated"
     )
+
+    digest = command("digest", "write a page of a run's largest stories, for readers")
+    digest.add_argument("folder", metavar="DIR")
+    digest.add_argument("--top", type=int, default=20, metavar="N", help="how many to show (default: 20)")
+    digest.add_argument("--format", choices=("html", "md"), help="default: by --output's name, or html")
+    digest.add_argument("--link-column", metavar="NAME", help="a kept column of addresses (default: url)")
+    digest.add_argument("--output", metavar="FILE", help="- prints it (default: DIR/digest.html or .md)")
 
     train = command("train", "fit the weights of coverage to your documents and references")
     train.add_argument("inputs", nargs="+", metavar="INPUT", help="files, folders, globs or a table")

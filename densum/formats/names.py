@@ -56,6 +56,5 @@ def carried_lists(settings: Settings) -> tuple[str, ...]:
 
 def carried_names(settings: Settings, found: Collection[str]) -> tuple[list[str], list[str]]:
     """The columns of the key, if it has several, and the kept ones."""
-    is_keyed = not (settings.one_set or settings.per_document)
-    key = key_names(settings.set_column, found) if is_keyed else []
+    key = key_names(settings.set_column, found) if settings.reads_sets else []
     return key, split_names(settings.keep_columns, found)

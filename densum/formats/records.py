@@ -84,7 +84,8 @@ class Columns(NamedTuple):
         if content is Content.REFERENCES:
             return cls(sets, ("ref_id",), ("reference", "summary", "text"))
         names = (getattr(settings, f"{role}_column") for role in ROLES)
-        return cls(*((name,) if name else () for name in names))._replace(carried=carried_lists(settings))
+        columns = cls(*((name,) if name else () for name in names))
+        return columns._replace(set=() if settings.stories else columns.set, carried=carried_lists(settings))
 
     def wanted(self, found: Collection[str]) -> list[str]:
         """The found columns that are read or carried."""
@@ -99,14 +100,16 @@ def check_columns(found: Collection[str], content: Content, settings: Settings) 
     def require(name: str, setting: str) -> None:
         if not matching([name], found):
             fix = f"; name it with {option(setting)}" if is_documents else ""
-            fix += ", or give --one-set or --per-document" if fix and setting == "set_column" else ""
+            fix += (
+                ", or give --stories, --one-set or --per-document" if fix and setting == "set_column" else ""
+            )
             raise DensumError(f"the {content.value} have no column {name!r} ({listed(found)}){fix}")
 
     for role, names in zip(ROLES, Columns.of(content, settings), strict=False):
         setting = f"{role}_column"
         named = is_documents and getattr(settings, setting) != getattr(Settings, setting)
-        needed = role == "text" or (role == "set" and not (settings.one_set or settings.per_document))
-        if (named or needed) and not matching(names, found):
+        needed = role == "text" or (role == "set" and settings.reads_sets)
+        if (named or needed) and names and not matching(names, found):
             for name in split_names(names[0], found) if role == "set" else names[:1]:
                 require(name, setting)
     for name in split_names(settings.keep_columns, found) if is_documents else ():

@@ -4,6 +4,7 @@ import pyarrow as pa
 
 from densum.formats.names import carried_names
 from densum.settings import Settings
+from densum.stories import memory
 
 _TEXT, _COUNT, _NUMBER, _FLAG = pa.string(), pa.int32(), pa.float64(), pa.bool_()
 
@@ -21,7 +22,7 @@ SCHEMAS = {
     "summaries": _columns(
         set_id=_TEXT, method=_TEXT, summary=_TEXT, words=_COUNT, cut=_FLAG, language=_TEXT, query=_TEXT,
         query_status=_TEXT, n_documents=_COUNT, n_sentences=_COUNT, n_noise_sentences=_COUNT,
-        sentences=pa.list_(SENTENCE),
+        sentences=pa.list_(SENTENCE), headline=_TEXT, novelty=_TEXT,
     ),
     "scores": _columns(
         set_id=_TEXT, method=_TEXT, doc_id=_TEXT, position=_COUNT, start_char=_COUNT, end_char=_COUNT,
@@ -39,7 +40,8 @@ SCHEMAS = {
 def schemas_of(settings: Settings, carried: pa.Schema | None) -> dict[str, pa.Schema]:
     """The tables of one run, with the input's own columns after densum's."""
     own = {table: own_columns(table, settings, carried).values() for table in SCHEMAS}
-    return {table: pa.schema([*schema, *own[table]]) for table, schema in SCHEMAS.items()}
+    schemas = {table: pa.schema([*schema, *own[table]]) for table, schema in SCHEMAS.items()}
+    return schemas | {"memory": memory.SCHEMA} if settings.remembers else schemas
 
 
 def own_columns(table: str, settings: Settings, carried: pa.Schema | None) -> dict[int, pa.Field]:

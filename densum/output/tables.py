@@ -16,6 +16,8 @@ from densum.methods.registry import METHODS
 from densum.methods.selection import Selection
 from densum.methods.support import LISTED, support
 from densum.output.schemas import SCHEMAS, SENTENCE, own_columns
+from densum.stories.headline import headlines
+from densum.stories.novelty import novelties
 from densum.text.batch import Batch, single_spaced
 from densum.text.vectors import Vectors
 from densum.text.words import Words
@@ -55,6 +57,8 @@ def summaries(vectors: Vectors, method: str, ranking: Ranking, selection: Select
         n_sentences=batch.set_size,
         n_noise_sentences=batch.noise_in_set,
         sentences=pa.ListArray.from_arrays(offsets, sentences),
+        headline=headlines(vectors),
+        novelty=novelties(batch.sets, size(owner[kept], sets)) if batch.settings.previous else [None] * sets,
     )
 
 

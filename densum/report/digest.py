@@ -1,4 +1,4 @@
-"""`densum digest`: what a run's readers should see, and writing it."""
+"""`densum digest`: what a run's readers should see."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,8 @@ import pyarrow.compute as pc
 from pyarrow.dataset import Dataset
 
 from densum.errors import DensumError
-from densum.formats.names import listed, matching
+from densum.formats.names import matching
+from densum.formats.records import listed
 from densum.output.runs import Run
 from densum.report.scanning import rows_where
 

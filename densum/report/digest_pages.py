@@ -2,10 +2,14 @@
 
 import html
 import re
+import sys
 from collections.abc import Iterator
 
+from densum.errors import UsageError
+from densum.formats import locations
+from densum.output.runs import Run
 from densum.output.terminal import count, printable
-from densum.report.digest import Digest, Item, Line
+from densum.report.digest import Digest, Item, Line, read_digest
 
 _SANS = "system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif"
 _SERIF = "Charter,'Bitstream Charter','Iowan Old Style',Georgia,'Liberation Serif',serif"
@@ -21,6 +25,24 @@ _HEAD = """<!doctype html>
 <meta name="referrer" content="no-referrer">"""
 # What Markdown or its usual extensions would act on: anywhere, as part of an address, or to open a block.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#{}@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
+
+
+def write_digest(
+    folder: str, top: int, format: str | None, link_column: str | None, output: str | None
+) -> str | None:
+    """Write the digest and return its path. If `output` is "-", print it instead."""
+    if top < 1:
+        raise UsageError(f"--top must be at least 1, not {top}")
+    format = format or ("md" if (output or "").lower().endswith((".md", ".markdown")) else "html")
+    with Run(folder) as run:
+        digest = read_digest(run, top, link_column)
+    page = (as_html(digest) if format == "html" else as_markdown(digest)).encode()
+    if output == "-":
+        sys.stdout.buffer.write(page)  # UTF-8, as the page says, whatever the locale.
+        return None
+    output = output or f"{folder.rstrip('/')}/digest.{format}"
+    locations.write(output, page)
+    return locations.without_secrets(output)
 
 
 def as_html(digest: Digest) -> str:

@@ -1,7 +1,7 @@
 """`densum.spark.summarize`: the job's pipeline, from a DataFrame to DataFrames."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,10 +16,11 @@ from densum.errors import UsageError
 from densum.formats.kept import portable
 from densum.formats.locations import located_by
 from densum.formats.records import Columns, Content, check_columns
+from densum.output.previous import given_tables
 from densum.output.schemas import schemas_of
 from densum.plan import Plan
 from densum.settings import Settings, refuse_keywords
-from densum.spark import connect, grouping, pipeline, sampling, streams
+from densum.spark import connect, grouping, pipeline, sampling, stories, streams
 from densum.spark.input import reading
 from densum.spark.input.carried import carried_schema
 from densum.spark.input.columns import table_part
@@ -37,15 +38,26 @@ class Tables:
     rejects: DataFrame
     documents: DataFrame
     boilerplate: tuple[str, ...]
-    _stored: "RDD[Output] | DataFrame"
+    _stored: "Sequence[RDD[Output] | DataFrame]"
+    memory: DataFrame | None = None  # For the next call's `previous`. None without `stories` or `previous`.
 
     def unpersist(self) -> None:
         """Free the executors' disks."""
-        self._stored.unpersist()
+        for stored in self._stored:
+            stored.unpersist()
 
 
-def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, **settings: Any) -> Tables:
-    """Summarize each set of a DataFrame. `queries` is a DataFrame of the key and `query`, or a path."""
+def summarize(
+    dataframe: DataFrame,
+    *,
+    queries: DataFrame | str | None = None,
+    previous: "Tables | DataFrame | str | None" = None,
+    **settings: Any,
+) -> Tables:
+    """Summarize each set of a DataFrame. `queries` is a DataFrame of the key and `query`, or a path.
+
+    `previous` is what an earlier call returned, its `memory` table, or a run's folder.
+    """
     if not hasattr(type(dataframe), "sparkSession"):
         raise TypeError("this takes a Spark DataFrame; for other tables, call densum.summarize_table")
     refuse_keywords(settings, {"overwrite", "allow_empty", "max_failure_rate", "format"})
@@ -53,25 +65,31 @@ def summarize(dataframe: DataFrame, *, queries: DataFrame | str | None = None, *
     # A classic session reaches the files that settings name through Hadoop.
     hadoop = located_by(partial(streams.locate, dataframe.sparkSession))
     with nullcontext() if connect.is_remote(dataframe) else hadoop:
-        plan = Plan.of(**settings, queries=queries if frame is None else "a DataFrame")
+        named = previous if isinstance(previous, str | os.PathLike | None) else "earlier tables"
+        plan = Plan.of(**settings, queries=queries if frame is None else "a DataFrame", previous=named)
+        earlier = (
+            given_tables(previous) if named is not previous else stories.read_previous(dataframe, plan)[0]
+        )
     records = reading.to_records(dataframe, plan.settings)
     asked = _queries(dataframe, frame, plan.settings)
+    feed = stories.continued(records, asked, earlier, plan)
     if connect.is_remote(dataframe):
-        return _remote(records, asked, plan)
-    rows, plan = pipeline.prepared(records, asked, reading.estimated_size(dataframe), plan)
+        return _remote(feed)
+    size = reading.estimated_size(dataframe)
+    rows, plan = pipeline.prepared(feed.records, feed.lookups, size, feed.plan, feed.sampled)
     stored = pipeline.outputs(rows, plan).persist(StorageLevel.DISK_ONLY)
     create = partial(dataframe.sparkSession.createDataFrame, verifySchema=False)
     frames = {name: create(stored.flatMap(partial(_rows, name)), own) for name, own in _schemas(plan).items()}
-    return Tables(**frames, boilerplate=plan.boilerplate, _stored=stored)
+    return Tables(**frames, boilerplate=plan.boilerplate, _stored=[stored, *feed.stored])
 
 
-def _remote(records: DataFrame, queries: DataFrame | None, plan: Plan) -> Tables:
-    plan = replace(sampling.learned(records, None, plan), carried=carried_schema(records))
+def _remote(feed: stories.Feed) -> Tables:
+    plan = replace(sampling.learned(feed.sampled, None, feed.plan), carried=carried_schema(feed.records))
     # A client is not told the cluster's size, so by default Spark chooses the partitions.
-    rows = grouping.in_runs(records, queries, plan.settings.partitions, plan.settings.max_set_bytes)
+    rows = grouping.in_runs(feed.records, feed.lookups, plan.settings.partitions, plan.settings.max_set_bytes)
     stored = connect.outputs(rows, plan)
     frames = {name: connect.table(stored, name, schema) for name, schema in _schemas(plan).items()}
-    return Tables(**frames, boilerplate=plan.boilerplate, _stored=stored)
+    return Tables(**frames, boilerplate=plan.boilerplate, _stored=[stored, *feed.stored])
 
 
 def _queries(documents: DataFrame, queries: DataFrame | None, settings: Settings) -> DataFrame | None:

@@ -6,6 +6,7 @@ from pyspark import RDD
 from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
+from densum.documents import MEMORY, STORY
 from densum.formats.records import Record
 from densum.text.sets import document_in, sets
 
@@ -32,16 +33,17 @@ def by_set(documents: DataFrame, lookups: DataFrame | None, partitions: int, max
 def in_runs(
     documents: DataFrame, lookups: DataFrame | None, partitions: int | None, max_bytes: int
 ) -> DataFrame:
-    """Records in runs of one set. Lookups (queries or references) travel with them, which saves a join."""
+    """Records in runs of one set. Lookups (queries, references, memories) travel with them, to save a join."""
     records = documents.withColumn("is_lookup", F.lit(False))
     if lookups is not None:
         lookups = lookups.drop("kept").withColumn("is_lookup", F.lit(True))
         records = records.unionByName(lookups, allowMissingColumns=True)
     has_set = F.trim("set_id") != ""
+    is_memory = F.col("reason").isin(MEMORY, STORY)
     changed = {
         "set_id": F.when(has_set, F.col("set_id")),
         # A text that can only be refused is not worth moving.
-        "text": F.when(has_set & (F.length("text") <= max_bytes), F.col("text")),
+        "text": F.when(has_set & (is_memory | (F.length("text") <= max_bytes)), F.col("text")),
     }
     rows = records.select(
         *(changed.get(name, F.col(name)).alias(name) for name in Record._fields),

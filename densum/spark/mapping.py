@@ -11,6 +11,8 @@ from pyspark.serializers import NoOpSerializer
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from densum.spark.connect import is_remote
+
 Rows: TypeAlias = Iterable[Sequence[Any]]
 
 _ARROW_TYPES = {"long": pa.int64(), "string": pa.string(), "binary": pa.binary()}
@@ -20,7 +22,7 @@ _BATCH_BYTES = 2_000_000
 def mapped(frame: DataFrame, function: Callable[[Rows], Rows], columns: Mapping[str, str]) -> DataFrame:
     """The rows that the function yields, with these columns. `mapInArrow` needs pandas on Spark 3.5."""
     schema = ", ".join(f"{name} {kind}" for name, kind in columns.items())
-    if ".connect." in type(frame).__module__:
+    if is_remote(frame):
         return frame.mapInArrow(partial(_in_arrow, function, columns), schema)
     rows = _unpickled(frame) if frame.dtypes[-1][1] == "binary" else frame.rdd
     return frame.sparkSession.createDataFrame(rows.mapPartitions(function), schema, verifySchema=False)

@@ -31,9 +31,13 @@ def warm_up(context: SparkContext) -> None:
 
 
 def prepared(
-    records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan
+    records: DataFrame,
+    queries: DataFrame | None,
+    size: int | None,
+    plan: Plan,
+    sampled: DataFrame | None = None,
 ) -> "tuple[RDD[Row], Plan]":
-    """The shuffled rows, and the plan with what was learned meanwhile."""
+    """The shuffled rows, and the plan with what was learned meanwhile, from `sampled` if it is given."""
     plan = replace(plan, carried=carried_schema(records))
     context = records.sparkSession.sparkContext
     # The thread joins the caller's job group, so that it is named and cancelled with it.
@@ -41,7 +45,7 @@ def prepared(
         context.getLocalProperty(key) or "densum" for key in ("spark.jobGroup.id", "spark.job.description")
     ]
     with ThreadPoolExecutor(1, initializer=context.setJobGroup, initargs=(group[0], group[1])) as pool:
-        learned = pool.submit(sampling.learned, records, size, plan)
+        learned = pool.submit(sampling.learned, sampled or records, size, plan)
         return shuffled(records, queries, size, plan), learned.result()
 
 

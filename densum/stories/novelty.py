@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 
 from densum.arrays import Bools, Ints, bounds, size
-from densum.documents import DocumentSet
+from densum.documents import DocumentSet, Quiet
 from densum.methods.selection import Selection
 from densum.stories.memory import Memory, Night, sentence_hashes
 from densum.stories.reading import SECONDS_A_DAY, fingerprint
@@ -60,14 +61,19 @@ def novelties(sets: Sequence[DocumentSet], sentences_in_summary: Ints) -> list[s
     ]
 
 
-def after_summary(one: DocumentSet, told: Iterable[str], remember_days: int) -> Memory:
-    return Memory.unpacked(one.next_memory).having_told(told).within(remember_days)
-
-
-def carried(packed: Iterable[bytes], remember_days: int) -> list[Memory]:
-    """What stays of the sets that got no summary tonight."""
-    memories = map(Memory.unpacked, filter(None, packed))
-    return [one.within(remember_days) for one in memories if one.age <= remember_days]
+def remembered(sets: Sequence[DocumentSet | Quiet], summaries: Iterable[pa.Table], days: int) -> list[Memory]:
+    """What to keep. A set that got no summary stays as it was, so that a later run may read its documents."""
+    told: dict[str, list[str]] = {}
+    for table in summaries:
+        for name, sentences in zip(table["set_id"].to_pylist(), table["sentences"], strict=True):
+            told.setdefault(name, []).extend(sentences.values.field("text").to_pylist())
+    kept = []
+    for one in sets:
+        if isinstance(one, DocumentSet) and one.id in told:
+            kept.append(Memory.unpacked(one.next_memory).having_told(told[one.id]))
+        elif one.memory and (memory := Memory.unpacked(one.memory)).age <= days:
+            kept.append(memory)
+    return [memory.within(days) for memory in kept]
 
 
 def _fingerprints(one: DocumentSet) -> Ints:

@@ -5,15 +5,16 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from densum.documents import Document, DocumentSet, Reason, Reject
-from densum.formats.records import document
+from densum.documents import MEMORY, STORY, Document, DocumentSet, Quiet, Reason, Reject
+from densum.formats.records import Record, document
 from densum.settings import Settings
 from densum.text.intake import too_large
 
 _UNREAD = Document("")
+_TEXT, _REASON = map(Record._fields.index, ("text", "reason"))
 
 
-def sets(rows: Iterable[Any], settings: Settings) -> Iterator[DocumentSet | Reject]:
+def sets(rows: Iterable[Any], settings: Settings) -> Iterator[DocumentSet | Quiet | Reject]:
     """Each set, and each record that cannot join one.
 
     A row is a `Record`'s values, then whether it is a query, then the size of its text.
@@ -22,7 +23,11 @@ def sets(rows: Iterable[Any], settings: Settings) -> Iterator[DocumentSet | Reje
         documents: list[Document] = []
         queries: set[str] = set()
         total, has_records = 0, False
+        remembered = {MEMORY: b"", STORY: b""}
         for row in group:
+            if row[_REASON] in remembered:
+                remembered[row[_REASON]] = max(remembered[row[_REASON]], bytes(row[_TEXT]))
+                continue
             found, (is_query, size) = document_in(row), row[-2:]
             has_records |= not is_query and getattr(found, "reason", None) != Reason.SKIPPED_FILE
             if isinstance(found, Reject):
@@ -36,10 +41,12 @@ def sets(rows: Iterable[Any], settings: Settings) -> Iterator[DocumentSet | Reje
         if documents and (documents[0].kept or settings.weight_column):
             # Of records that are otherwise equal, the order of the rows must not say which comes first.
             documents.sort(key=lambda one: (-(one.weight or 0), repr(tuple(one.kept))))
-        given = DocumentSet(set_id, documents, min(queries, default=settings.query))
+        query = min(queries, default=settings.query)
+        given = DocumentSet(set_id, documents, query, memory=remembered[MEMORY], story=remembered[STORY])
         if set_id is None:
             continue
         if not has_records:
+            yield from [Quiet(given.memory)] if given.memory else []
             yield from (Reject(Reason.UNUSED_QUERY, "no document is in this set", set_id) for _ in queries)
         elif total > settings.max_set_bytes:
             yield too_large(given, settings)
