@@ -12,9 +12,13 @@ INSTALL := $(UV) pip install --quiet --compile-bytecode --python $(BIN)/python -
 help: ## List these targets
 	@awk -F ':.*## ' '/^[^\t]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 
-demo: java $(VENV)/has-densum ## Run the Spark job on the sample and print its summaries
-	$(BIN)/densum summarize densum/sample/documents.jsonl --output runs/demo --overwrite
-	$(BIN)/densum show runs/demo
+demo: java $(VENV)/has-densum ## Find the stories in two nights of the sample feed, and write a digest
+	$(BIN)/densum summarize densum/sample/feed --where "day = '2024-01-15'" --stories --keep-columns url \
+		--words 60 --output runs/night=2024-01-15 --overwrite
+	$(BIN)/densum summarize densum/sample/feed --where "day = '2024-01-16'" --stories --keep-columns url \
+		--words 60 --previous runs/night=2024-01-15 --output runs/night=2024-01-16 --overwrite
+	$(BIN)/densum show runs/night=2024-01-16
+	$(BIN)/densum digest runs/night=2024-01-16 --top 10 --link-column url
 
 test: java $(VENV)/has-test ## Run the tests
 	$(BIN)/python -m pytest $(ARGS)

@@ -83,6 +83,13 @@ def report(options: argparse.Namespace) -> None:
     say(f"Wrote {write_report(options.folder, options.set)}.")
 
 
+def digest(options: argparse.Namespace) -> None:
+    from densum.report.digest_pages import write_digest
+
+    if path := write_digest(options.folder, options.top, options.format, options.link_column, options.output):
+        say(f"Wrote {path}.")
+
+
 def train(options: argparse.Namespace) -> None:
     from pyarrow.fs import FileType
 

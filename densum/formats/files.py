@@ -32,7 +32,7 @@ def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | 
     """Every document in these files, folders and globs, as one set, and whatever could not be read."""
     if settings.format == "table" or settings.where or settings.sets_where:
         raise UsageError("--format table, --where and --sets-where need Spark; use 'densum summarize'")
-    settings = replace(settings, one_set=True, per_document=False)
+    settings = replace(settings, one_set=True, per_document=False, stories=False)
     listing, parser = Listing(Disk()).of(paths), Parser(Content.DOCUMENTS, settings)
     for lake in listing.lakes.values():
         raise DensumError(f"{lake.root} is a table of {lake.kind.title()}'s; use 'densum summarize'")

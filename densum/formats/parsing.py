@@ -127,7 +127,7 @@ class Parser:
 
     def _document_rows(self, file: File, text: str) -> Iterator[Row | Fault]:
         set_id, doc_id = file.set_id, file.doc_id
-        if self.settings.per_document and set_id:
+        if (self.settings.per_document or self.settings.stories) and set_id:
             doc_id = f"{set_id}/{doc_id}"  # Two folders may hold files of one name.
         if self.content is Content.REFERENCES:
             set_id, doc_id = nist.model(doc_id or "") or (set_id, doc_id)

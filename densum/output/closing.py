@@ -17,6 +17,7 @@ _NOTES = {
     "noise_sentences": "Sentences left out as boilerplate, copies or mail's headers and signatures",
     "shared_ids": "Documents kept under an id that another also has",
     "unread_dates": "Dates that could not be read (their documents count as undated)",
+    "nothing_new": "Summaries that are empty because there is nothing new",
     "unconverged": "Rankings that did not converge",
     "unmatched_queries": "Summaries whose query matched nothing",
     "missing_queries": "Summaries whose set has no query",

@@ -11,7 +11,9 @@ BOILERPLATE = "boilerplate.txt"
 REPORT = "report.html"
 TABLES = ("summaries", "scores", "iterations", "rejects", "documents")
 ROUGE = "rouge"
-OWN_NAMES = (MANIFEST, BOILERPLATE, REPORT, ROUGE, *TABLES)
+MEMORY = "memory"
+OWN_NAMES = (MANIFEST, BOILERPLATE, REPORT, "digest.html", "digest.md", ROUGE, MEMORY, *TABLES)
+SINCE_FORMAT_2 = ("documents", MEMORY)
 
 
 def parse_manifest(data: bytes | None, folder: str) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def summaries(vectors: Vectors, method: str, ranking: Ranking, selection: Select
         cut=is_cut,
         language=batch.languages,
         query=[one.query if asked else None for one in batch.sets],
-        query_status=_query_status(vectors) if asked else [None] * sets,
+        query_status=vectors.query_status if asked else [None] * sets,
         n_documents=size(batch.set_of_document, sets),
         n_sentences=batch.set_size,
         n_noise_sentences=batch.noise_in_set,
@@ -143,14 +143,6 @@ def _cut(batch: Batch, selection: Selection, sentences: Ints) -> tuple[pa.Array,
     ]
     lengths = np.array([len(part) for part in parts], np.int64)
     return single_spaced(pa.array(parts, pa.string())), batch.start[sentences] + lengths
-
-
-def _query_status(vectors: Vectors) -> list[str]:
-    matched = vectors.batch.sum_by_set(vectors.query_similarity) > 0
-    return [
-        "missing" if one.query is None else "matched" if found else "unmatched"
-        for one, found in zip(vectors.batch.sets, matched.tolist(), strict=True)
-    ]
 
 
 def _support(vectors: Vectors, chosen: Ints) -> list[Any]:

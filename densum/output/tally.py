@@ -14,6 +14,7 @@ from densum.documents import FAILED, UNREADABLE, DocumentSet, Reason, Reject
 _COUNTS = (
     "records", "documents", "sets", "failed_sets", "summaries", "text_bytes", "sentences", "noise_sentences",
     "shared_ids", "unread_dates", "unconverged", "unmatched_queries", "missing_queries", "unused_queries",
+    "nothing_new",
 )  # fmt: skip
 _KEPT = 5
 
@@ -49,6 +50,7 @@ class Tally:
         counts = Counter(
             summaries=len(summaries),
             unconverged=iterations["converged"].to_pylist().count(False),
+            nothing_new=summaries["novelty"].to_pylist().count("nothing_new"),
             unmatched_queries=status["unmatched"],
             missing_queries=status["missing"],
         )

@@ -33,7 +33,7 @@ def by_set(documents: DataFrame, lookups: DataFrame | None, partitions: int, max
 def in_runs(
     documents: DataFrame, lookups: DataFrame | None, partitions: int | None, max_bytes: int
 ) -> DataFrame:
-    """Records in runs of one set. Lookups (queries, references, memories) travel with them, to save a join."""
+    """Records in runs of one set. Lookups (queries, references, memories) go with them, to save a join."""
     records = documents.withColumn("is_lookup", F.lit(False))
     if lookups is not None:
         lookups = lookups.drop("kept").withColumn("is_lookup", F.lit(True))

@@ -12,19 +12,19 @@ from typing import Any
 
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
 from densum.errors import DensumError
 from densum.formats.locations import without_secrets
 from densum.methods.registry import chosen_methods
 from densum.output import closing
-from densum.output.manifest import BOILERPLATE, MANIFEST, parse_manifest
+from densum.output.manifest import BOILERPLATE, MANIFEST, SINCE_FORMAT_2, parse_manifest
 from densum.output.schemas import schemas_of
 from densum.output.tally import Tally
 from densum.output.terminal import count, say
 from densum.plan import Plan
 from densum.settings import Settings
-from densum.spark import pipeline
+from densum.spark import pipeline, stories
 from densum.spark.filesystem import HadoopPath
 from densum.spark.input import reading
 from densum.spark.output import ownership, publishing, writing
@@ -47,7 +47,10 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
     sources = [documents, *([queries] if queries else [])]
     publishing.recover(target)
     ownership.check_target(target, [root for source in sources for root in source.roots])
-    request = _request(inputs, sources, plan, _model(spark, settings))
+    if settings.previous:
+        ownership.check_previous(target, HadoopPath.of(spark, settings.previous))
+    earlier, continued = stories.read_previous(documents.records, plan)
+    request = _request(inputs, sources, plan, _model(spark, settings), continued)
     replacing = (target / MANIFEST).exists()
     if replacing and _is_done(target, request, overwrite=settings.overwrite):
         say(f"{target} is already finished, with these settings and this input. Nothing to do.")
@@ -56,12 +59,12 @@ def run(spark: SparkSession, inputs: Sequence[str], output: str, plan: Plan) -> 
     with publishing.staged(target) as staging:
         closing.check_files(documents.loss, settings)  # Before the work, which could not make up for it.
         try:
-            plan, tally = _summarize(spark, documents, queries, plan, staging)
+            plan, tally = _summarize(spark, documents, queries, earlier, plan, staging)
         except (Py4JJavaError, PySparkException) as error:
             documents = _without_damaged_files(spark, documents, error)
             closing.check_files(documents.loss, settings)
             staging.scratch.delete()
-            plan, tally = _summarize(spark, documents, queries, plan, staging)
+            plan, tally = _summarize(spark, documents, queries, earlier, plan, staging)
         closing.check_health(tally, documents.loss, settings)
         for name, schema in schemas_of(settings, plan.carried).items():
             writing.gather_table(staging, name, schema, staging.new / name)
@@ -98,10 +101,13 @@ def _summarize(
     spark: SparkSession,
     documents: reading.Input,
     queries: reading.Input | None,
+    earlier: dict[str, DataFrame],
     plan: Plan,
     staging: Staging,
 ) -> tuple[Plan, Tally]:
-    prepare = partial(pipeline.prepared, documents.records, queries and queries.records, documents.size, plan)
+    find = partial(stories.continued, documents.records, queries and queries.records, earlier, plan)
+    feed = step(spark, "finding stories", find, announce=plan.settings.stories)
+    prepare = partial(pipeline.prepared, feed.records, feed.lookups, documents.size, feed.plan, feed.sampled)
     rows, plan = step(spark, "grouping by set", prepare)
     counted = Counted(pipeline.outputs(rows, plan))
     step(
@@ -110,6 +116,8 @@ def _summarize(
         lambda: writing.write_tables(spark, counted.tables, staging),
         note=lambda: count(counted.sets_so_far(), "set"),
     )
+    for stored in feed.stored:
+        stored.unpersist()
     return plan, counted.tally()
 
 
@@ -121,13 +129,13 @@ def _model(spark: SparkSession, settings: Settings) -> str | None:
 
 
 def _request(
-    inputs: Sequence[str], sources: list[reading.Input], plan: Plan, model: str | None
+    inputs: Sequence[str], sources: list[reading.Input], plan: Plan, model: str | None, previous: str | None
 ) -> dict[str, Any]:
     """What was asked for, with a fingerprint that is equal only if the result would be."""
     unit, size = plan.settings.budget
     settings = asdict(plan.settings) | {unit: size}
     settings |= {name: without_secrets(str(settings[name])) for name in _PATHS if settings.get(name)}
-    files = [source.fingerprint for source in sources]
+    files = [source.fingerprint for source in sources] + ([previous] if previous else [])
     decisive = {name: value for name, value in settings.items() if name not in _INCIDENTAL}
     digest = hashlib.sha256(
         json.dumps([decisive, files, model, plan.boilerplate, plan.weights and asdict(plan.weights)]).encode()
@@ -145,10 +153,9 @@ def _is_done(target: HadoopPath, request: dict[str, Any], *, overwrite: bool) ->
     """Whether the finished run at the target is the one asked for. Raises if it is another that must stay."""
     finished = parse_manifest((target / MANIFEST).read(), str(target))
     if overwrite:
-        if finished["format_version"] < 2 and (target / "documents").exists():  # No such run had that table.
-            raise DensumError(
-                f"{target / 'documents'} is not densum's, so it cannot be replaced; move it away"
-            )
+        for name in SINCE_FORMAT_2 if finished["format_version"] < 2 else ():
+            if (target / name).exists():
+                raise DensumError(f"{target / name} is not densum's, so it cannot be replaced; move it away")
         ownership.check_run_replaceable(target)
         return False
     if request["fingerprint"] == finished.get("fingerprint"):

@@ -33,8 +33,8 @@ def invented(sizes, seed=0):
     for story, articles in enumerate(sizes):
         own = words(rng, 30)
         for _ in range(articles):
-            text = prose(rng.sample(own[:4], 3) + rng.sample(rng.sample(own, 18) + rng.sample(common, 19), 37))
-            feed.append({"story": story, "doc_id": str(len(feed)), "text": text})
+            text = rng.sample(own[:4], 3) + rng.sample(rng.sample(own, 18) + rng.sample(common, 19), 37)
+            feed.append({"story": story, "doc_id": str(len(feed)), "text": prose(text)})
     return feed
 
 

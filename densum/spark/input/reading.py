@@ -194,9 +194,9 @@ def _check_grouping(files: Sequence[File], content: Content, settings: Settings)
     loose = (
         file for file in files if file.format not in TABLES and not (file.set_id or partitions(file.path))
     )
-    grouped = settings.one_set or settings.per_document or content is not Content.DOCUMENTS
+    grouped = not settings.reads_sets or content is not Content.DOCUMENTS
     if not grouped and (file := next(loose, None)):
         raise DensumError(
             f"{file.path} is in no set; put each set's files in a subfolder, "
-            "or give --one-set or --per-document (or --format, if it is a table)"
+            "or give --stories, --one-set or --per-document (or --format, if it is a table)"
         )

@@ -4,7 +4,7 @@ import os
 import re
 
 from densum.errors import DensumError
-from densum.output.manifest import MANIFEST, OWN_NAMES, ROUGE, TABLES
+from densum.output.manifest import MANIFEST, MEMORY, OWN_NAMES, ROUGE, TABLES
 from densum.spark.filesystem import HadoopPath
 
 # The files of a table, and the markers and checksums that Hadoop's tools put beside them.
@@ -36,6 +36,14 @@ def check_target(target: HadoopPath, inputs: list[str]) -> None:
         raise DensumError(f"{target} holds files and is not a densum run; name a new or empty folder")
 
 
+def check_previous(target: HadoopPath, previous: HadoopPath) -> None:
+    """The previous run is only read, or a second try would continue from the first."""
+    if previous.holds(target) or target.holds(previous):
+        raise DensumError(
+            f"the output {target} overlaps --previous {previous}; give each night its own folder"
+        )
+
+
 def check_replaceable(table: HadoopPath) -> None:
     """A user's file inside a table can be neither deleted nor mixed into the new table."""
     if foreign := [name for name in table.names() if not is_own(name, in_run=False)]:
@@ -43,5 +51,5 @@ def check_replaceable(table: HadoopPath) -> None:
 
 
 def check_run_replaceable(target: HadoopPath) -> None:
-    for name in (*TABLES, ROUGE):
+    for name in (*TABLES, MEMORY, ROUGE):
         check_replaceable(target / name)
