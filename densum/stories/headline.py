@@ -14,22 +14,23 @@ _MOST_CHARACTERS = 200
 
 
 def headlines(vectors: Vectors) -> list[str]:
-    """Each candidate scores the weight in the set of its terms, over the square root of their number."""
-    batch, weight = vectors.batch, vectors.weights.sum(axis=0)
+    """Each candidate scores how much the set uses its terms, over the square root of their number."""
+    batch = vectors.batch
     titles = [(document.title or "").strip() for one in batch.sets for document in one.documents]
     has_title = np.array([*map(bool, titles)])
     found = [""] * len(batch.sets)
     if has_title.any():
-        best = _best(np.where(has_title, _title_scores(vectors, weight), -1), batch.set_of_document)
+        best = _best(np.where(has_title, _title_scores(vectors), -1), batch.set_of_document)
         found = [" ".join(html.unescape(titles[document]).split()) for document in best.tolist()]
     if not all(found):
-        best = _best(_sentence_scores(vectors, weight), batch.set_of_sentence)
+        best = _best(_sentence_scores(vectors), batch.set_of_sentence)
         sentences = single_spaced(batch.text.take(to_arrow(best))).to_pylist()
         found = [title or sentence for title, sentence in zip(found, sentences, strict=True)]
     return [_shortened(text) for text in found]
 
 
-def _title_scores(vectors: Vectors, weight: Floats) -> Floats:
+def _title_scores(vectors: Vectors) -> Floats:
+    weight = vectors.weights.sum(axis=0)
     batch, words, documents = vectors.batch, vectors.batch.title_words, len(vectors.batch.set_of_document)
     term = find(batch.stem_key(batch.set_of_document[words.owner], words.stem), vectors.keys)
     used = np.flatnonzero(term >= 0)
@@ -43,9 +44,10 @@ def _title_scores(vectors: Vectors, weight: Floats) -> Floats:
     return scores
 
 
-def _sentence_scores(vectors: Vectors, weight: Floats) -> Floats:
+def _sentence_scores(vectors: Vectors) -> Floats:
     batch = vectors.batch
-    scores: Floats = vectors.boolean @ np.sqrt(weight) / np.sqrt(vectors.terms_in_sentence + 3)
+    others = size(vectors.unit.indices, len(vectors.keys)) - 1  # The other sentences that hold each term.
+    scores: Floats = vectors.boolean @ np.sqrt(others + 0.1) / np.sqrt(vectors.terms_in_sentence + 3)
     scores *= np.minimum(_SHORT_WORDS / np.maximum(batch.length, 1), 1) ** 2
     scores *= (1 + batch.position) ** -0.25 / (1 + batch.is_suspect)  # An opening is written to stand alone.
     return np.where(batch.is_barred, -1, scores)

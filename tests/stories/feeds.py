@@ -5,6 +5,9 @@ import random
 from collections import defaultdict
 from string import ascii_lowercase
 
+import pyarrow as pa
+
+import densum
 from densum.settings import Settings
 from densum.stories.exchange import InProcess
 from densum.stories.grouping import MEMBERS, find_stories
@@ -59,3 +62,15 @@ def groups(labels):
 
 def true_groups(feed):
     return groups(one["story"] for one in feed)
+
+
+def night(rows, previous=None, **settings):
+    """One run in this process. A row may be a text alone, which is then of the set "news"."""
+    rows = [{"set_id": "news", "text": row} if isinstance(row, str) else row for row in rows]
+    names = ["set_id", "doc_id", "title", "date", "text", "url"]
+    table = pa.table({name: pa.array([row.get(name) for row in rows], pa.string()) for name in names})
+    return densum.summarize_table(table, previous=previous, **settings)
+
+
+def by_set(tables, column="novelty"):
+    return {row["set_id"]: row[column] for row in tables.summaries.to_pylist()}
