@@ -20,8 +20,8 @@ def _tag(names: str) -> str:
 
 _STRUCTURE = re.compile(rf"<(?:/?{_tag(_BLOCKS)}|(?i:/script>|/style>|/iframe>|/title>|!doctype html))")
 _TAG = re.compile(rf"{_STRUCTURE.pattern}|<(?:/?{_tag(_INLINE)}|/{_tag(_PAIRED)}|!--[^<>]*+(?<=--)>)")
-_NEVER_CLOSED = "meta|link|input|source|col|colgroup|head|thead|tbody|tfoot|option|rt|rp"
-_OTHER_TAG = re.compile(rf"(?!{_TAG.pattern}|<{_tag(_NEVER_CLOSED)})<(?![!?]|/[A-Za-z])([\w:-]*+)([^<>]*+>)?")
+_NEVER_CLOSED = "(?:input |(?:colgroup|head|thead|tbody|tfoot|option|rt|rp)>)"
+_OTHER_TAG = re.compile(rf"(?!{_TAG.pattern}|<{_NEVER_CLOSED})<(?![!?]|/[A-Za-z])([\w:-]*+)([^<>]*+>)?")
 _ATTRIBUTE = re.compile(r"(?:\s++[\w:-]++)++=")
 # Prose about a tag: "the <div> breaks", "a <br> tag", or one in backticks.
 _MENTION = re.compile(r"(?<=[a-z] )<(?=(?!br>)\w+>(?: [a-z]|[,.])|br> (?:tag|element))|(?<=`)<")
@@ -120,10 +120,11 @@ def _tree(text: str) -> Any:
 def _visible(tree: Any) -> str:
     """Without menus and the like, unless they are all there is, or hold the article."""
     if tree.body is not None and tree.document.query_selector(_TOO_DEEP) is None:
-        lists = tree.body.query_selector_all("ul:has(li > a)")
+        lists, whole = tree.body.query_selector_all("ul:has(li > a)"), len(tree.body.text)
         menus = [one for one in lists if _size(one) == sum(map(_size, one.query_selector_all("a")))]
         for element in [*menus, *tree.body.query_selector_all(_AROUND_ARTICLE)]:
-            if element.query_selector("main, h1 ~ p") is None:
+            is_wrapper = element.tag == "div" and 2 * len(element.text) > whole
+            if not is_wrapper and element.query_selector("main, h1 ~ p") is None:
                 element.setattr("data-around", "")
     return _extracted(tree, "[data-around]") or _extracted(tree)
 

@@ -33,8 +33,6 @@ class Kind(IntFlag):
     YEAR = 512
     CONTRARY = 1024  # It can turn a short sentence into its opposite: "down", "fails".
     LITERAL = 2048  # A stop word that is the whole of a query.
-    DEAD = 4096
-    HURT = 8192
     CONNECTIVE = 16384  # It leans on the sentence before from anywhere in its own: "however".
     PRONOUN = 32768
     DEFINITE = 65536
@@ -166,8 +164,6 @@ def _lists(language: str) -> dict[Kind, frozenset[str]]:
             Kind.REQUEST: english.REQUESTS,
             Kind.NUMBER: english.NUMBERS,
             Kind.CONTRARY: english.CONTRARIES,
-            Kind.DEAD: english.DEAD,
-            Kind.HURT: english.HURT,
             Kind.CONNECTIVE: english.CONNECTIVES,
             Kind.PRONOUN: english.PRONOUNS,
             Kind.DEFINITE: english.DEFINITE,

@@ -30,7 +30,7 @@ _FAREWELL = (
     r"(?:(?:\w+ ){0,2}(?:regards|wishes|sincerely|grü(?:ß|ss)en?|cordialement|saludos?)|(?:all the )?best|"
     r"(?:many )?thank(?:s| you)(?: again| in advance| a lot| very much)?|cheers|gracias|merci|danke|--)"
 )
-_END = r" ?[,!:.，。！]? *$"
+_END = r" ?[,!:.，。！：]? *$"
 _LEGAL = r"(?:confidentiality notice|disclaimer:|this (?:e-?mail|message|communication))"
 _FRAME = (
     r"traceback \(most recent call last\):|at (?:async |new )?[\w$<>/]*\.[\w$.<>/]+ ?\([^()\n]*\)|"
@@ -38,8 +38,9 @@ _FRAME = (
 )
 _EXCEPTION = r"(?:exception in thread \S+ |caused by: )?[\w.]+(?-i:Exception|Error)"
 _LABEL = r"[^\s:：]{1,20}(?: [^\s:：]{1,10})? ?(?:: |：)"
-# What no list of facts holds, but a mail's header does in any language: an address, or a year and a time.
-_STAMP = r"(?:\w@\w|(?:19|20)\d\d\D{1,8}\d\d?:\d\d)"
+# What no list of facts holds, but a mail's header does in any language: a sender, or a year and a time.
+_TIME = r"(?:19|20)\d\d.{1,8}\b\d\d?:\d\d"
+_OPENS_HEADER = re.compile(rf"^.*\w@\w|{_TIME}")
 _FIELD = (
     rf"{_LABEL} *(?:(?:re|aw|fwd?|wg): .*|.{{0,60}}\d\d?:\d\d[\w :+()-]{{0,15}}|"
     rf"(?:(?:{_NAME}|[\d<\"(][^\s,]*+|[^\s@]++@\S++)[ ,;.]*+)++) *$"
@@ -47,15 +48,15 @@ _FIELD = (
 
 # A cheap test in RE2 that spares ordinary documents the patterns below.
 _LOOKS_LIKE_MAIL = (
-    rf"(?im)^ *(?:>|{_HELLO}(?:[ ,!:.，！]|$)|{_FAREWELL}(?:{_END}|, )|sent from my |get outlook |{_LEGAL}|"
-    rf"traceback \(|at \S+(?: ?\(|:\d+:\d)|---+ ?\w)|(?:: |：).*{_STAMP}"
+    rf"(?im)^ *(?:>|{_HELLO}(?:[ ,!:.，！：]|$)|{_FAREWELL}(?:{_END}|, )|sent from my |get outlook |{_LEGAL}|"
+    rf"traceback \(|at \S+(?: ?\(|:\d+:\d)|---+ ?\w)|(?:: |：).*(?:\w@\w|{_TIME})"
 )
 _PARTS = re.compile(
     rf"(?im)^ *(?:(?P<TRACE>(?:{_FRAME}) *$)"
     rf"|(?P<SIGN_OFF>{_FAREWELL}(?:,(?: {_NAME}){{1,3}})?{_END})"
     rf"|(?P<ASIDE>{_HELLO}(?:,? {_ADDRESSEE}){{0,4}}(?:{_END}| ?[,!:](?= (?-i:[A-Z])))"
     rf"|{_HELLO}(?: \w+){{1,3}}, *$"
-    rf"|{_LEGAL}(?=(?s:.{{0,300}}?)(?:intended (?:only|solely|recipient|for the)|confidential))(?:\n?.)*"
+    rf"|{_LEGAL}(?=(?s:.{{0,300}}?)(?:intended (?:only|solely|recipient|for the)|and privileged))(?:\n?.)*"
     rf"|(?:sent from my|get outlook for) .{{1,30}}$|{_EXCEPTION}(?::.*)? *$|---+ ?\w[\w ]{{1,40}}--+ *$"
     r"|(?=.*[\d@]).{5,200}: *$(?=\s*+>))"  # Who wrote the quotation under it.
     r"|(?P<QUOTED>>(?! ?[\d=]).*(?:\n *>.*)*)"
@@ -81,7 +82,7 @@ def _spans(text: str) -> Iterator[tuple[Part, tuple[int, int]]]:
     for found in _PARTS.finditer(text):
         part = Part[str(found.lastgroup)]
         if part is Part.HEADER:  # A subject, or a form's answer, is part of the message.
-            lines = _HEADER_LINE.finditer(text, *found.span()) if re.search(_STAMP, found[0]) else ()
+            lines = _HEADER_LINE.finditer(text, *found.span()) if _OPENS_HEADER.search(found[0]) else ()
             yield from ((part, line.span()) for line in lines)
         elif part is not Part.QUOTED or found[0].strip() != text.strip():
             yield part, found.span()

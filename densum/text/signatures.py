@@ -13,10 +13,12 @@ from densum.text.words import Words
 _CONTACT = "|".join([
     r"[\w.+-]+@[\w-]+\.[\w.]+|(?:://|\b[Ww]ww\.)\S+",
     r"\+\d(?:[ ()./-]{0,2}\d){8}|\(\d{2,5}\) ?\d(?:[ -]?\d){5}|\b\d{3}[-./ ]\d{3}[-. ]\d{4}\b",
-    r"\b0\d{2,4}[ /-]+\d(?:[ -]?\d){5}|\b0\d(?:[ .]\d\d){4}",
-    r"(?i:tel|fax|phone|тел|电话)\W{0,3}\d(?:[ -]?\d){6}",
+    r"\b0[1-9]\d{1,3}[ /-]+\d(?:[ -]?\d){5}|\b0\d(?:[ .]\d\d){4}|^\d{9,12}$",
+    r"(?i:tel|fax|phone|тел|电话|手机)\W{0,3}\d(?:[ -]?\d){6}",
     r"(?:^|, )\d{5} [A-Z][a-z]|, [A-Z]{2},? \d{5}\b|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b",  # Postal codes.
+    r"\b\d+[A-Z]? (?:[A-Z]\w+ )+(?:Street|St|Road|Rd|Avenue|Ave|Drive|Lane)\b|(?:straße|str\.|weg) \d",
 ])  # fmt: skip
+_UNCASED = r"^[\x{590}-\x{1cff}\x{3040}-\x{d7ff} ]+$"  # In such scripts any short line may be a name.
 _LINE_WORDS = 10
 
 
@@ -45,11 +47,12 @@ def find(sentences: Sentences, words: Tokens, length: Ints) -> tuple[Bools, Bool
     signs = (sentences.part == Part.SIGN_OFF) | matches(text, "[,，]$", is_line & (length <= 6))
     is_name = is_line & (capitals > small) & ~matches(text, "[:：]", is_line)
     # A signature is a run of lines, from a sign-off or a name down to a contact line or another name.
-    is_member = is_contact | signs | (is_line & (is_name | ~is_prose))
+    is_member = is_contact | signs | (is_line & ~matches(text, "^[a-z]", is_line & is_prose))
+    opens = is_contact | signs | is_name | matches(text, _UNCASED, is_line & (length <= 3) & (capitals == 0))
     run: Ints = np.cumsum(opens_group(document) | opens_group(is_member), dtype=np.int64)
     place = np.arange(1, count + 1)
-    first = -largest(run, np.where(is_contact | signs | is_name, -place, -count - 1), count + 1, -count - 1)
-    last = largest(run, place * (is_contact | is_name), count + 1)
+    first = -largest(run, np.where(opens, -place, -count - 1), count + 1, -count - 1)
+    last = largest(run, place * (has_contact | is_name), count + 1)
     is_signed = (total(run, is_contact | signs, count + 1) > 0)[run]
     is_signed &= (first[run] <= place) & (place <= last[run])
     ends_letter = np.roll(opens_group(document), -1) & ~opens_group(document) & ~np.roll(is_open, 1)
