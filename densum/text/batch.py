@@ -107,6 +107,8 @@ class Batch:
 
     def within(self, kept: Bools) -> Self:
         """The same sets with only the kept sentences, of which each set must have one."""
+        if kept.all() and not self.is_barred.any():
+            return self
         arrays = {name: getattr(self, name)[kept] for name in _OF_SENTENCE}
         arrays["is_barred"] &= (self.sum_by_set(kept & ~self.is_barred) > 0)[arrays["set_of_sentence"]]
         return replace(self, text=self.text.filter(to_arrow(kept)), words=self.words.within(kept), **arrays)

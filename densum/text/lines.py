@@ -20,7 +20,7 @@ from densum.arrays import (
 
 BULLET = r"(?:[-*+•·▪●–—]|#+) +"
 NUMBER = r"\d\d?[.)] +"
-FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
+_FINISHED = r"""[.!?…。！？।؟"'”’»)]$"""
 _CLOCK = r"\d\d?:\d\d"
 # "alice: ...", "[10:02] ...", or a line of just a name and a time.
 _TURN = (
@@ -53,7 +53,7 @@ class Lines:
     def carry_on(self) -> Bools:
         """Whether each line belongs to the same block as the one above it."""
         count, is_continued = self._count, np.roll(self._follows, -1)
-        is_finished, first_letters = matches(self.text, FINISHED), pc.utf8_slice_codeunits(self.text, 0, 2)
+        is_finished, first_letters = matches(self.text, _FINISHED), pc.utf8_slice_codeunits(self.text, 0, 2)
         runs_on, lines = is_continued & ~is_finished, count(np.ones(len(self.text), bool))
         is_wrapped = self._are_wrapped(runs_on, count(is_continued))
         # A wrap does not fall before a capital every time, as the lines of a note do.

@@ -4,8 +4,20 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from densum.arrays import Array, Bools, Ints, largest, matches, number_pairs, opens_group, size, total
+from densum.arrays import (
+    Array,
+    Bools,
+    Ints,
+    from_arrow,
+    largest,
+    matches,
+    number_pairs,
+    opens_group,
+    size,
+    total,
+)
 from densum.text import signatures
 from densum.text.lexicon import Tokens
 from densum.text.mail import Part
@@ -29,12 +41,13 @@ def find(sentences: Sentences, words: Tokens, keys: Array, length: Ints, set_of_
     wording = number_pairs(set_of_document[document], keys)[0]
     is_copied, is_form = _copies(sentences, wording, length, set_of_document)
     is_proved = is_copied | (part == Part.TRACE)
-    if part.any():
+    is_quoted = (part == Part.QUOTED) | from_arrow(pc.starts_with(sentences.text, ">"))
+    if part.any() or is_quoted.any():
         # A quotation, or an older mail under its header, says nothing new if its source is in the set.
         last_header = np.maximum.accumulate(
             np.where((part == Part.HEADER) & ~_is_top(sentences), document, -1)
         )
-        is_second_hand = (part == Part.QUOTED) | (last_header == document)
+        is_second_hand = is_quoted | (last_header == document)
         is_proved |= is_second_hand & (total(wording, ~is_second_hand & ~is_proved, len(part)) > 0)[wording]
     return Noise(is_proved, is_contact | signs | is_form | (part != Part.MESSAGE), is_contact)
 

@@ -38,10 +38,10 @@ _FALSE_END = (
 )
 # Ends that are false if the next piece starts so: a time and its day, an ordinal, a Japanese quotation.
 _FALSE_BEFORE = {
-    r"[ap]\.m\. +": r"^(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()",
-    r" \d\d?\. +": r"^[a-zß-žа-я]",
-    r"\b(?i:ch|chap|sec|sect|art|para|pp|vols?|figs?|tab|ver|ext|nr|abs|kap|tel|fax)\. +": r"^[+(]?\d",
-    r"[」』] *": r"^(?:と|って|など)",
+    r"[ap]\.m\. +": r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z][A-Z]?T\b|Eastern|Pacific|\()",
+    r" \d\d?\. +": r"[a-zß-žа-я]",
+    r"\b(?i:ch|chap|sec|sect|art|para|pp|vols?|figs?|tab|ver|ext|nr|abs|kap|tel|fax)\. +": r"[+(]?\d",
+    r"[」』] *": r"(?:と|って|など)",
 }
 # After an article, a German number with a full stop is an ordinal.
 _GERMAN_ORDINAL = (
@@ -165,7 +165,7 @@ def _runs_on(pieces: pa.Array) -> Bools:
     """Whether each piece ends at an abbreviation: "D-N." before "Y.", "Ms.", or "5 p.m." before "Friday"."""
     runs_on = matches(pieces, _FALSE_END)
     doubtful = np.flatnonzero(matches(pieces, f"(?:{'|'.join(_FALSE_BEFORE)})$")[:-1])
-    these, following = pieces.take(doubtful), pieces.take(doubtful + 1)
-    for end, start in _FALSE_BEFORE.items() if len(doubtful) else ():
-        runs_on[doubtful] |= matches(these, f"{end}$") & matches(following, start)
+    if len(doubtful):
+        pairs = pc.binary_join_element_wise(pieces.take(doubtful), pieces.take(doubtful + 1), "\n")
+        runs_on[doubtful] |= matches(pairs, "|".join(f"{a}\n{b}" for a, b in _FALSE_BEFORE.items()))
     return runs_on

@@ -1,5 +1,6 @@
 import re
 
+import pyarrow as pa
 import pytest
 
 import densum
@@ -45,3 +46,12 @@ def test_the_notices_of_scraped_pages_stay_out_of_summaries(corpora, tmp_path):
     notice = re.compile("Tweet location|your Tweets|Wayback|Internet Archive|[Cc]rawls|are referenced")
     summaries = densum.summarize_many(sets.values(), words=250, boilerplate=listed)
     assert sum(bool(notice.search(one.text)) for one in summaries) <= 2
+
+
+def test_a_set_follows_the_date_order_that_its_table_proves():
+    dates = ["02/01/2024", "01/02/2024", "01/31/2024"]
+    table = pa.table(
+        {"set_id": ["a", "a", "b"], "date": dates, "text": ["It shut.", "It opened.", "It rained."]}
+    )
+    found = densum.summarize_table(table, method="lead").summaries["summary"].to_pylist()
+    assert found == ["It opened. It shut.", "It rained."]

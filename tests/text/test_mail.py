@@ -94,6 +94,8 @@ def test_a_signature_needs_no_known_sign_off(sign_off, contact, line_end):
         f"{OWN}\n\nThanks\nJo Lee\nSenior accounts clerk\n+44 20 7946 0000",
         f"{OWN}\n\nBien à vous,\nAnne de Rive\nChef de paie\n12 rue du Port, 75002 Paris\n01 23 45 67 89",
         f"您好：\n{OWN}\n\n此致\n张伟\n销售部经理\n手机：138 0013 8000",
+        f'{OWN} Thanks, Jo "Count twice and pay once."',
+        f"{OWN} jo lee is at the desk https://example.com and on the web at www.example.org",
         f"{OWN}\n\nС уважением,\nАнна",
         f"{OWN}\n\nThis email is confidential and intended solely for its\naddressee. Delete it otherwise.",
         f"{OWN}\n    at async run (/srv/export.js:4:7)\n    at /srv/main.js:9:1",
