@@ -9,6 +9,7 @@ import pycld2
 from densum.text.languages import NAMES, UNKNOWN, stop_words
 
 _OPENING, _LONG_OPENING, _VOTERS = 250, 1000, 12
+_FEW_CHARACTERS = 24
 _CODES = {code: code for code in NAMES} | {"zh-Hant": "zh", "iw": "he", "nn": "no", "bs": "hr", "ms": "id"}
 _HINTS = {code for _, code in pycld2.LANGUAGES}
 # No other language has these words, so most English needs no more.
@@ -20,7 +21,7 @@ _ONLY_UKRAINIAN = re.compile("[іїєґ]")
 def detect(texts: Sequence[str]) -> list[str]:
     """A language code for each text, from its opening; `UNKNOWN` for a language that densum lacks."""
     openings = [text.lstrip()[:_OPENING].encode()[:_OPENING].decode(errors="ignore") for text in texts]
-    return ["en" if _ENGLISH(text) and text.isascii() else _language(text, "en") for text in openings]
+    return ["en" if _ENGLISH(text) and text.isascii() else _language(text) for text in openings]
 
 
 def of_set(texts: Sequence[str]) -> tuple[str, list[str]]:
@@ -31,7 +32,7 @@ def of_set(texts: Sequence[str]) -> tuple[str, list[str]]:
         found += found[:1] if len(telling.intersection(text[:_OPENING].split())) > 1 else detect([text])
     if found.count(found[0]) == len(found):
         return found[0], found
-    main = _language(" ".join(text[:_LONG_OPENING] for text in texts[:: -(-len(texts) // _VOTERS)]), "en")
+    main = _language(" ".join(text[:_LONG_OPENING] for text in texts[:: -(-len(texts) // _VOTERS)]))
     pairs = zip(texts, found, strict=True)
     return main, [own if own == main else _language(text[:_LONG_OPENING], main) for text, own in pairs]
 
@@ -42,7 +43,8 @@ def _own_words(language: str) -> frozenset[str]:
     return stop_words(language).difference(*others)
 
 
-def _language(text: str, likely: str) -> str:
+def _language(text: str, likely: str | None = None) -> str:
+    likely = likely or ("en" if len(text) < _FEW_CHARACTERS else None)
     try:
         hint = likely if likely in _HINTS else None
         code = pycld2.detect(text, isPlainText=True, bestEffort=True, hintLanguage=hint)[2][0][1]
@@ -54,4 +56,4 @@ def _language(text: str, likely: str) -> str:
         return _language(rest, likely)
     if code in ("bg", "ru") and _ONLY_UKRAINIAN.search(text):
         return "uk"
-    return likely if code == "un" else _CODES.get(code, UNKNOWN)
+    return (likely or "en") if code == "un" else _CODES.get(code, UNKNOWN)
