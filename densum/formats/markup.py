@@ -102,7 +102,11 @@ def _tree(text: str) -> Any:
         is_tag = _ATTRIBUTE.match(rest) or (tag[1].lower() in closed and (is_laid_out or rest == ">"))
         return tag[0] if is_tag else "&lt;" + tag[0][1:]
 
+    def mentioned(tag: re.Match[str]) -> str:
+        return "<" if tag[1].lower() in closed else "&lt;"
+
     closed, is_laid_out = set(re.findall(r"</([\w:-]+)", text.lower())), _STRUCTURE.search(text)
+    text = re.sub(r"(?<=[a-z] )<(?!(?:br|hr|p|li|t[dhr]|d[dt])>)(?=(\w+)> [a-z])", mentioned, text)
     # The extractor would skip labels and buttons, even inside a sentence.
     text = re.sub(r"(?i)(</?)(?:label|button)(?=[\s>])", r"\1span", _OTHER_TAG.sub(shown, text))
     text = _BREAK.sub(_LINE, _HYPHENATION.sub("", text))

@@ -74,6 +74,7 @@ def test_markdown():
         ("<p>Set the <title> and <select> a row.</p>", "Set the <title> and <select> a row."),
         ("<p>The <input> hangs.<input disabled></p>", "The <input> hangs."),
         ('<div class="cookie-given"><p>The port shut.</p></div><p>End</p>', "The port shut.\n\nEnd"),
+        ("<p>An <img> in a <s> tag breaks.</p>", "An <img> in a <s> tag breaks."),
         ("<p>Press <button>Save</button> now.</p>", "Press Save now."),
         ("<p>Write &lt;b&gt;x&lt;/b&gt; or &amp;amp;.</p>", "Write <b>x</b> or &amp;."),
         ("<nav>Home</nav><p>It shut\n\nat noon.</p><footer>Legal</footer>", "It shut at noon."),
