@@ -32,6 +32,8 @@ _PROPERTIES = {
     # The plans are trivial and the rows few, so compiling them costs more than it saves.
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.artifact.isolation.enabled": "false",  # It is for servers, and slows every class lookup.
+    # The work outweighs the reading. And in local mode, a task that waits for a node of HDFS waits forever.
+    "spark.locality.wait": "0",
     # A batch of whole documents must fit beside the shuffle in a small heap.
     "spark.sql.parquet.columnarReaderBatchSize": "512",
     "spark.sql.orc.columnarReaderBatchSize": "512",

@@ -13,7 +13,7 @@ from tests.cluster.standalone import QUICK_JVM, bare_environment
 
 _PROPERTIES = {
     "dfs.replication": "1",
-    "dfs.client.read.shortcircuit": "false",
+    "dfs.namenode.file.close.num-committed-allowed": "1",  # Or closing a file takes 0.4 s.
     "yarn.resourcemanager.bind-host": "127.0.0.1",
     "yarn.nodemanager.bind-host": "127.0.0.1",
     "yarn.nodemanager.hostname": "localhost",

@@ -21,7 +21,6 @@ _SPARK_4 = {
     ],
     "delta": ["io.delta:delta-spark_4.3_2.13:4.5.0", "io.delta:delta-storage:4.5.0"]
     + [f"io.delta:delta-kernel-{part}:4.5.0" for part in ("api", "defaults", "unitycatalog")],
-    "iceberg": ["org.apache.iceberg:iceberg-spark-runtime-4.1_2.13:1.12.0"],
 }
 _BOTH = {
     "s3": [f"org.apache.hadoop:hadoop-aws:{HADOOP}"],
