@@ -20,7 +20,7 @@ from densum.arrays import (
 )
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind
-from densum.text.opposites import GOOD, JUDGEMENTS, LIKING, SCALES, TURNING, WISHING
+from densum.text.opposites import GENERAL, GOOD, JUDGEMENTS, LIKING, SCALES, TURNING, WISHING
 
 # How far apart two words may be, if one is to bear on the other.
 _NEAR, _FAR = 3, 6
@@ -70,21 +70,22 @@ class Claims:
         upto = np.searchsorted(places, self.place + after, "right")
         return upto > np.searchsorted(places, self.place - _FAR)
 
-    def judgements(self) -> tuple[Ints, Ints]:
-        """Each judgement with the thing on either side: its sentence, and a signed number for the two."""
+    def judgements(self, reach: int) -> tuple[Ints, Ints]:
+        """Each judgement with the things on either side: its sentence, and a signed number for the two."""
         judges = (self.term < JUDGEMENTS) & ~self.is_wished
         is_thing = (self.term >= len(SCALES)) & ~self.is_figure
         # A run of judgements is of one thing: "friendly and helpful staff".
         run = np.cumsum(~judges | opens_group(self.owner) | ~np.roll(judges, 1))
-        judge = np.flatnonzero(judges)
-        edges = [np.searchsorted(run, run[judge]) - 1, np.searchsorted(run, run[judge], "right")]
-        judge, thing = np.repeat(judge, 2), np.stack(edges, 1).ravel().clip(0, len(run) - 1)
+        judge, steps = np.flatnonzero(judges), np.arange(reach)[:, None]
+        before, after = np.searchsorted(run, run[judge]) - 1, np.searchsorted(run, run[judge], "right")
+        thing = np.append(before - steps, after + steps).clip(0, len(run) - 1)
+        judge = np.tile(judge, 2 * reach)
         apart = self.place[judge] - self.place[thing]
-        kept = is_thing[thing] & (apart >= -_NEAR) & (apart <= _FAR)
+        kept = np.flatnonzero(is_thing[thing] & (apart >= -_NEAR) & (apart <= _FAR))
+        kept = kept[np.argsort(judge[kept], kind="stable")]
         judge, thing = judge[kept], thing[kept]
-        return self.owner[judge], (self.term[thing] * JUDGEMENTS + self.term[judge]) * 2 + self.is_against[
-            judge
-        ]
+        both = self.term[thing] * JUDGEMENTS + self.term[judge]
+        return self.owner[judge], 2 * both + self.is_against[judge]
 
 
 class _Held:
@@ -109,7 +110,7 @@ class Comparison:
         self._claims, self._ends = claims, ((this, that), (that, this))
         signed = 2 * claims.term + claims.is_against
         self._terms = [_Held(claims.owner, signed, claims.count, *ends) for ends in self._ends]
-        self._judgements = _Held(*claims.judgements(), claims.count, this, that)
+        self._judgements = _Held(*claims.judgements(1), claims.count, this, that)
 
     @cached_property
     def shares(self) -> list[Floats]:
@@ -120,6 +121,22 @@ class Comparison:
     def judges_alike(self) -> Bools:
         """Whether both judge some thing in the same way: "great battery", "the battery is excellent"."""
         return self._judgements.count(self._judgements.is_shared) > 0
+
+    @cached_property
+    def shares_a_quality(self) -> Bools:
+        """Whether both give a thing the same particular quality, such as speed, which says more than "good".
+
+        A sentence that names nothing, such as "Fast and quiet", is about whatever the set is about.
+        """
+        claims, (this, that), terms = self._claims, self._ends[0], self._terms[0]
+        owner, judgement = claims.judgements(2)
+        is_particular = judgement // 2 % JUDGEMENTS >= GENERAL
+        near = _Held(owner[is_particular], judgement[is_particular], claims.count, this, that)
+        is_quality = (claims.term >= GENERAL) & (claims.term < JUDGEMENTS)
+        is_bare = terms.count(claims.term[terms.items] >= len(SCALES)) == 0
+        qualities = terms.count(terms.is_shared & is_quality[terms.items])
+        found: Bools = (near.count(near.is_shared) > 0) | (is_bare & (qualities > 0))
+        return found
 
     @cached_property
     def contradicts(self) -> Bools:

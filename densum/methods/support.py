@@ -24,7 +24,7 @@ from densum.arrays import (
 from densum.methods.agreement import Claims, Comparison
 from densum.text import embeddings
 from densum.text.batch import Batch
-from densum.text.opposites import JUDGEMENTS, TURNING, ends_of
+from densum.text.opposites import GENERAL, JUDGEMENTS, TURNING, ends_of
 from densum.text.vectors import Vectors
 
 LISTED = 20
@@ -93,7 +93,8 @@ def _candidates(vectors: Vectors, chosen: Ints, end_of_stem: Ints) -> Iterator[P
         # Words of one scale may be one more term in common.
         overlap = (common.data + (same_scales != 0)) * (1 / terms[own] + 1 / terms[other])
         is_judged = same_scales % 2**JUDGEMENTS != 0
-        kept = np.flatnonzero(overlap >= np.where(is_judged, _OVERLAP_IF_JUDGED, _OVERLAP) - _SLACK)
+        is_near = overlap >= np.where(is_judged, _OVERLAP_IF_JUDGED, _OVERLAP) - _SLACK
+        kept = np.flatnonzero(is_near | (same_scales % 2**JUDGEMENTS >= 2**GENERAL))
         own, other = own[kept], other[kept]
         is_even = (terms[own] < _UNEVEN * terms[other]) & (terms[other] < _UNEVEN * terms[own])
         is_new = (batch.document_of_sentence[own] != batch.document_of_sentence[other]) & (
@@ -154,6 +155,7 @@ def _agreeing(batch: Batch, chosen: Ints, pairs: Pairs, end_of_stem: Ints, *, by
             overlap >= _OVERLAP_IF_JUDGED,
             (overlap >= _OVERLAP) & ~compared.swaps_a_word & ~compared.shares_only_a_subject,
         )
+        agrees |= compared.shares_a_quality
     is_question = _is_question(batch, sentences)
     agrees &= ~compared.contradicts & (is_question[this] == is_question[that])
     return place[agrees], other[agrees]

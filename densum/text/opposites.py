@@ -15,6 +15,7 @@ _JUDGEMENTS = """
       best brilliant incredible exceptional impressive ideal love enjoy pleased happy satisfied phenomenal
       / bad poor terrible awful horrible worst lousy dreadful disappointing useless junk garbage rubbish
       mediocre hate sucks unhappy crap abysmal;
+    works / broke broken breaks cracked snapped died fails defective faulty;
     fast quick quickly speedy prompt rapid swift / slow slowly sluggish laggy;
     easy easily simple intuitive straightforward effortless
       / difficult hard confusing complicated tricky awkward cumbersome;
@@ -30,7 +31,6 @@ _JUDGEMENTS = """
     clear crisp sharp / blurry fuzzy muffled grainy;
     accurate correct precise / inaccurate wrong incorrect;
     reliable dependable stable / unreliable unstable;
-    works / broke broken breaks cracked snapped died fails defective faulty;
     fresh / stale; safe / unsafe dangerous; smooth / rough bumpy; convenient / inconvenient;
     big large huge spacious roomy enormous / small tiny cramped compact;
     lightweight / heavy bulky; bright / dim dark
@@ -46,6 +46,7 @@ _DIRECTIONS = """
 """
 SCALES = [*_JUDGEMENTS.split(";"), *_DIRECTIONS.split(";")]
 JUDGEMENTS = _JUDGEMENTS.count(";") + 1  # The first scales are those that judge a thing.
+GENERAL = 2  # And the first of those name no particular quality.
 
 # These stand among the ends, past the last scale's.
 TURNING, WISHING, LIKING = range(2 * len(SCALES), 2 * len(SCALES) + 3)

@@ -31,6 +31,7 @@ def counts(*texts, **settings):
         ("The battery life is excellent.", "Great battery life, for the price."),
         ("The lid broke after a week.", "My lid cracked within days."),
         ("The staff were rude.", "The staff were not friendly at all."),
+        ("The rooms were clean.", "We had a long trip, but our room was modern and clean, with a view."),
         ("The fan stopped working.", "The fan died."),
         ("It does not charge the phone.", "My phone never charges."),
         ("A storm closed the port on Monday.", "The port was shut by the storm."),
@@ -67,6 +68,10 @@ def test_the_same_point_counts_in_any_words(pair):
 )
 def test_the_opposite_or_another_point_does_not(pair):
     assert counts(*pair) == [1, 1]
+
+
+def test_a_bare_quality_is_about_the_sets_subject():
+    assert counts("Fast and quiet.", "It heats up fast, pours well and switches itself off.") == [2, 1]
 
 
 def test_a_document_counts_once_and_twenty_are_listed_with_its_own_first():
