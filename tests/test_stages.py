@@ -39,9 +39,7 @@ PIECES = [
     *(". ", "? ", "。", "\n", "\n\n", "\r\n", "\t", "\xa0", "\u2028", "\ufeff", "\x00", "\x1b", "\u0301"),
     *('"', "``", "“", "(", ")", "- ", "1. ", "> ", "Hi all,\n", "\nThanks,\n", "OSLO (AP) -- "),
 ]
-TEXTS = st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(
-    st.characters(exclude_characters="<&")
-)
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(st.characters())
 BUDGETS = st.one_of(
     st.tuples(st.just("words"), st.integers(1, 30)),
     st.tuples(st.just("bytes"), st.integers(4, 120)),
@@ -76,7 +74,7 @@ def test_any_text_gives_a_traceable_summary_within_budget(texts, budget, cut, qu
     ]
     assert len(chosen) == sum(row["selected"] for row in tables["scores"])
     for row in tables["scores"] + chosen:
-        source = texts[int(row["set_id"])][int(row["doc_id"])]
+        source = densum.plain_text(texts[int(row["set_id"])][int(row["doc_id"])])
         assert " ".join(source[row["start_char"] : row["end_char"]].split()) == row["text"] != ""
         assert math.isfinite(row["score"])
         assert row["score"] >= 0
