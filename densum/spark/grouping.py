@@ -8,9 +8,6 @@ from pyspark.sql import functions as F
 
 from densum.documents import MEMORY, STORY
 from densum.formats.records import Record
-from densum.text.sets import document_in, sets
-
-__all__ = ["by_set", "document_in", "in_runs", "partition_count", "sets"]
 
 _SMALLEST_PARTITION_BYTES = 8_000_000
 _LARGEST_PARTITION_BYTES = 96_000_000

@@ -15,6 +15,7 @@ from densum import api, stages
 from densum.plan import Plan
 from densum.spark import grouping, sampling
 from densum.spark.input.carried import carried_schema
+from densum.text.sets import sets
 
 
 def warm_up(context: SparkContext) -> None:
@@ -59,7 +60,7 @@ def outputs(rows: "RDD[Row]", plan: Plan) -> "RDD[stages.Output]":
     """Spark fuses these into one Python worker, so nothing is serialized between them."""
     return (
         rows.mapPartitions(_keeping_freed_memory)
-        .mapPartitions(partial(grouping.sets, settings=plan.settings))
+        .mapPartitions(partial(sets, settings=plan.settings))
         .mapPartitions(partial(stages.tokenize, plan=plan))
         .mapPartitions(partial(stages.vectorize, plan=plan))
         .mapPartitions(partial(stages.rank, plan=plan))

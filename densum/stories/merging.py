@@ -24,7 +24,7 @@ from densum.stories.clusters import Clusters, strongest
 from densum.stories.exchange import Message, values
 from densum.stories.similarity import batches, likeness, products_within
 
-SAME_STORY = 0.18
+SAME_STORY = 0.17
 
 # Many pairs merge in a round, so the bar comes down by degrees to keep the closest first.
 _BARS = SAME_STORY * 1.15 ** np.arange(11)

@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from densum.arrays import BLOCK_ENTRIES, Floats, Ints, number_pairs, opens_group, row_of_entry
 
-_SELF_COSINE = 0.3
-_STRAY_POWER, _MOST_UNEQUAL = 0.2, 30
+_SELF_COSINE = 0.25
+_STRAY_POWER, _MOST_UNEQUAL = 0.2, 60
 _FADING_DAYS = 10
 
 

@@ -45,7 +45,7 @@ _EVERY_DOCUMENT = -1  # An item that counts the feed.
 _PRIOR_DOCUMENTS = 300  # A small feed says little about which terms are rare.
 # A term of one document matches nothing, and only makes it look unlike the others. In a small feed that is
 # most terms, and then it is the truth.
-_LONE_TERM, _SMALL_FEED = 0.3, 100
+_LONE_TERM, _SMALL_FEED = 0.6, 100
 _TERMS = 120
 
 
