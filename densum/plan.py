@@ -14,7 +14,7 @@ from densum.formats.decoding import decode
 from densum.methods.coverage.model import Weights
 from densum.methods.registry import chosen_methods
 from densum.settings import Settings
-from densum.stories.memory import Night
+from densum.stories.nights import Night
 from densum.text.languages import language_code
 
 T = TypeVar("T")

@@ -22,14 +22,13 @@ from densum.spark.stories_exchange import OnSpark
 from densum.stories.clusters import REMEMBERED
 from densum.stories.continuing import remembered
 from densum.stories.exchange import InProcess, Message
-from densum.stories.feeds import tonight
 from densum.stories.grouping import MEMBERS, STORIES, find_stories
-from densum.stories.memory import Memory, Night
+from densum.stories.memory import Memory
+from densum.stories.nights import SAMPLED_DATES, Night
 from densum.stories.reading import OPENINGS, openings
 from densum.stories.weighting import SEEN
 
 _DOCUMENTS_A_PART = 10_000
-_SAMPLED_DATES = 2000
 _LOOKUP = {"set_id": "string", "text": "binary"}
 _GIVEN, _FOUND = [OPENINGS, SEEN, REMEMBERED], [MEMBERS, STORIES]
 
@@ -66,24 +65,29 @@ def continued(
     if not plan.settings.remembers:
         return Feed(records, queries, records, plan)
     documents, documents_by_date = _dates(records)
-    night, settings = tonight(documents_by_date, plan.settings)
+    night = Night.of(documents, documents_by_date, plan.settings.date_order)
+    settings = replace(plan.settings, date_order=night.date_order)
     feed = Feed(records, queries, records, replace(plan, settings=settings, night=night))
     memories = _memories(earlier, night) if earlier else None
     if settings.stories:
         documents += next(iter(earlier.values())).count() if earlier else 0
-        grouped, stories, stored = _grouped(records, memories, documents, settings)
+        grouped, stories, stored = _grouped(records, memories, documents, settings, night.span)
         # Until the stories are found, boilerplate is what recurs in different texts.
         sampled = records.withColumn("set_id", F.crc32("text").cast("string"))
         feed = Feed(grouped, _with_lookups(queries, stories, STORY), sampled, feed.plan, [stored])
     return feed._replace(lookups=_with_lookups(feed.lookups, memories, MEMORY)) if memories else feed
 
 
-def _dates(records: DataFrame) -> tuple[int, dict[str | None, int]]:
+def _dates(records: DataFrame) -> tuple[int, dict[str, int]]:
     """How many documents there are, and how many have each of a bounded sample of their dates."""
     dates = records.where(F.col("reason").isNull()).rollup("date")
     counts = dates.agg(F.count("*"), F.grouping("date").alias("is_total"))
-    rows = counts.orderBy(F.desc("is_total"), F.xxhash64("date")).limit(_SAMPLED_DATES).collect()
-    return rows[0][1] if rows else 0, {date: count for date, count, _ in rows[1:]}
+    rows = (
+        counts.orderBy(F.desc("is_total"), F.crc32(F.col("date").cast("binary")), "date")
+        .limit(SAMPLED_DATES + 2)
+        .collect()
+    )
+    return rows[0][1] if rows else 0, {date: count for date, count, _ in rows[1:] if date is not None}
 
 
 def _memories(earlier: Mapping[str, DataFrame], night: Night) -> DataFrame:
@@ -114,7 +118,7 @@ def _with_lookups(lookups: DataFrame | None, more: DataFrame, reason: str) -> Da
 
 
 def _grouped(
-    records: DataFrame, memories: DataFrame | None, documents: int, settings: Settings
+    records: DataFrame, memories: DataFrame | None, documents: int, settings: Settings, span: float
 ) -> tuple[DataFrame, DataFrame, DataFrame]:
     """The records in stories, what to remember of each story, and the stored frame that both come from."""
     parts = math.ceil(max(documents, 1) / _DOCUMENTS_A_PART)
@@ -123,10 +127,12 @@ def _grouped(
     handled = records.withColumn("row", F.xxhash64(F.coalesce("title", F.lit("")), "text"))
     readable = handled.where(F.col("reason").isNull() & (F.length("text") <= settings.max_set_bytes))
     exchange.send(
-        readable.select("row", "title", "date", "text"), partial(openings, settings=settings), OPENINGS
+        readable.select("row", "title", "date", "text"),
+        partial(openings, settings=settings, span=span),
+        OPENINGS,
     )
     if memories is not None:
-        exchange.send(memories.select("text"), partial(_remembered, settings), SEEN, REMEMBERED)
+        exchange.send(memories.select("text"), partial(_remembered, settings, span), SEEN, REMEMBERED)
     if parts == 1:  # Each step would cost more to plan than to run.
         exchange.step(_at_once, _GIVEN, _FOUND)
     else:
@@ -152,8 +158,8 @@ def _at_once(*tables: pa.Table) -> Iterator[Message]:
     return (Message(kind, exchange.take(kind)) for kind in _FOUND)
 
 
-def _remembered(settings: Settings, rows: Rows) -> Iterator[Message]:
-    return remembered((Memory.unpacked(data) for (data,) in rows), settings)
+def _remembered(settings: Settings, span: float, rows: Rows) -> Iterator[Message]:
+    return remembered((Memory.unpacked(data) for (data,) in rows), settings, span)
 
 
 def _members(table: pa.Table) -> Rows:

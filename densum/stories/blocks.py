@@ -68,7 +68,9 @@ def link(sketches: pa.Table, regions: int) -> Iterator[Message]:
         clusters = Clusters.of(table)
         products = products_within(clusters.sums, group[batch], least=_WEAKEST_LINK / 2)
         one = row_of_entry(products)
-        alike = likeness(products.data, one, products.indices, clusters.size, clusters.cohesion, clusters.day)
+        alike = likeness(
+            products.data, one, products.indices, clusters.size, clusters.cohesion, clusters.time
+        )
         alike[from_arrow(clusters.name.is_valid())[one]] = 0
         best = strongest(with_values(products, alike), _LINKS_A_TERM)
         close = best.data >= _WEAKEST_LINK

@@ -24,7 +24,7 @@ from densum.stories.exchange import Kind, Message, as_lists, kind, lists, values
 
 _COLUMNS = {
     "id": pa.int64(), "name": pa.string(), "size": pa.float64(), "cohesion": pa.float64(),
-    "day": pa.float64(), "terms": pa.list_(pa.uint32()), "weights": pa.list_(pa.float32()),
+    "time": pa.float64(), "terms": pa.list_(pa.uint32()), "weights": pa.list_(pa.float32()),
     "rows": pa.list_(pa.int64()),
 }  # fmt: skip
 CLUSTERS = kind("clusters", "id", **_COLUMNS)
@@ -38,7 +38,7 @@ class Clusters:
     name: pa.Array  # The set id of its remembered story, if it has one.
     size: Floats  # In distinct documents.
     cohesion: Floats  # The sum of the cosines of its ordered pairs of documents.
-    day: Floats  # The mean date; NaN if it has none.
+    time: Floats  # The mean date, in units of the night's `span`; NaN if it has none.
     sums: csr_array
     vocabulary: Array  # The term of each column, in order.
     rows: Ints
@@ -49,7 +49,7 @@ class Clusters:
         (terms, lengths), (rows, row_counts) = lists(table, "terms"), lists(table, "rows")
         vocabulary, column = numbered(terms)
         return cls(
-            **{name: values(table, name) for name in ("id", "size", "cohesion", "day")},
+            **{name: values(table, name) for name in ("id", "size", "cohesion", "time")},
             name=table["name"].combine_chunks(),
             sums=csr_array(
                 (lists(table, "weights")[0], column, bounds(lengths)), (len(table), len(vocabulary))
@@ -65,7 +65,7 @@ class Clusters:
     def message(self, kind: Kind = CLUSTERS) -> Message:
         order = np.argsort(self.cluster_of_row, kind="stable")
         return kind.rows(
-            **{name: getattr(self, name) for name in ("id", "name", "size", "cohesion", "day")},
+            **{name: getattr(self, name) for name in ("id", "name", "size", "cohesion", "time")},
             terms=as_lists(self.vocabulary[self.sums.indices], self.sums.indptr),
             weights=as_lists(self.sums.data.astype(np.float32), self.sums.indptr),
             rows=as_lists(self.rows[order], bounds(size(self.cluster_of_row, len(self)))),

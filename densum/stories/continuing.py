@@ -22,7 +22,7 @@ _MOST_DOCUMENTS = 100  # So that a long story follows its latest reports.
 _AT_ONCE = 2000
 
 
-def remembered(memories: Iterable[Memory], settings: Settings) -> Iterator[Message]:
+def remembered(memories: Iterable[Memory], settings: Settings, span: float) -> Iterator[Message]:
     """Each set as a cluster, and its documents. One that has lapsed keeps those, but draws no others."""
     memories = iter(memories)
     while some := list(islice(memories, _AT_ONCE)):
@@ -43,7 +43,7 @@ def remembered(memories: Iterable[Memory], settings: Settings) -> Iterator[Messa
             name=[one.set_id for one in some],
             size=heads[:, 0],
             cohesion=heads[:, 1],
-            day=[math.nan if one.day is None else one.day - one.age for one in some],
+            time=[math.nan if one.day is None else (one.day - one.age) / span for one in some],
             terms=as_lists(terms["term"], edges),
             weights=as_lists(terms["weight"], edges),
             rows=[[]] * len(some),
@@ -71,7 +71,7 @@ def _told_stories(memories: Sequence[Memory], settings: Settings) -> dict[int, b
         if not one.story
     )
     stories = {}
-    for _, read in openings(texts, settings):
+    for _, read in openings(texts, settings, span=1):
         for row, uses in zip(read["row"].to_pylist(), read["terms"], strict=True):
             term, counts = np.unique(uses.values.to_numpy(), return_counts=True)
             terms = np.empty(len(term), _TERM)

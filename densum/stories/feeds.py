@@ -6,27 +6,23 @@ from dataclasses import replace
 from itertools import chain
 
 from densum.documents import MEMORY, STORY, id_of_text
-from densum.formats.dates import proved_order
 from densum.formats.records import Record
 from densum.settings import Settings
 from densum.stories.continuing import remembered
 from densum.stories.exchange import InProcess
 from densum.stories.grouping import MEMBERS, STORIES, find_stories
-from densum.stories.memory import Memory, Night
+from densum.stories.memory import Memory
+from densum.stories.nights import Night
 from densum.stories.reading import openings
-
-
-def tonight(documents_by_date: Mapping[str | None, int], settings: Settings) -> tuple[Night, Settings]:
-    """When the documents were written, and the settings with the order of day and month that they prove."""
-    order = settings.date_order or proved_order(documents_by_date)
-    return Night.of(documents_by_date, order), replace(settings, date_order=order)
 
 
 def continued(
     records: Sequence[Record], memories: Iterable[Memory], settings: Settings
 ) -> tuple[Sequence[Record], list[Record], Night]:
     """The records in their sets, and what is remembered of each set, as records that travel with them."""
-    night, settings = tonight(Counter(one.date for one in records if one.reason is None), settings)
+    dates = [one.date for one in records if one.reason is None]
+    night = Night.of(len(dates), Counter(date for date in dates if date is not None), settings.date_order)
+    settings = replace(settings, date_order=night.date_order)
     memories = [one.on(night) for one in memories]
     lookups = [Record(one.set_id, text=one.packed(), reason=MEMORY) for one in memories]
     if not settings.stories:
@@ -36,7 +32,9 @@ def continued(
         for row, one in enumerate(records)
         if one.reason is None and one.text and len(one.text) <= settings.max_set_bytes
     )
-    exchange = InProcess(chain(openings(readable, settings), remembered(memories, settings)))
+    exchange = InProcess(
+        chain(openings(readable, settings, night.span), remembered(memories, settings, night.span))
+    )
     find_stories(exchange)
     story_of_row = dict(zip(*exchange.take(MEMBERS).to_pydict().values(), strict=True))
     stories = exchange.take(STORIES).to_pylist()

@@ -2,7 +2,7 @@
 
 import marshal
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 from zlib import crc32
 
@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from densum.arrays import Array, Bools, Ints
-from densum.stories.reading import days
+from densum.stories.nights import Night
 
 SCHEMA = pa.schema(
     {
@@ -23,26 +23,7 @@ SCHEMA = pa.schema(
 SENTENCES, DOCUMENTS = (np.dtype([("hash", size), ("age", "<f4")]) for size in ("<u4", "<i8"))
 
 _MOST_TOLD = 300
-_LATE_SHARE = 0.1
 _MOST_DAYS_AHEAD = 365
-
-
-class Night(NamedTuple):
-    """When a run's documents were written."""
-
-    day: float | None = None  # Since 1970; None if they have no dates.
-    is_empty: bool = False
-
-    @classmethod
-    def of(cls, documents_by_date: Mapping[str | None, int], order: str | None) -> Self:
-        """The day by which nine in ten documents had come, so that a few wrong dates do not move it."""
-        day, counts = np.floor(days(list(documents_by_date), order)), np.array([*documents_by_date.values()])
-        dated = np.argsort(day)[: np.isfinite(day).sum()]
-        if not len(dated):
-            return cls(None, is_empty=not documents_by_date)
-        so_far = np.cumsum(counts[dated])
-        wanted = max(1, math.floor((1 - _LATE_SHARE) * so_far[-1]))
-        return cls(float(day[dated[np.searchsorted(so_far, wanted)]]))
 
 
 class Memory(NamedTuple):

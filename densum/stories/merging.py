@@ -42,14 +42,14 @@ def merge(table: pa.Table) -> Iterator[Message]:
 
 def _merged(clusters: Clusters, block: Ints) -> Clusters:
     products = products_within(clusters.sums, block, least=_FAINT)
-    documents, cohesion, day = clusters.size, clusters.cohesion, clusters.day
+    documents, cohesion, time = clusters.size, clusters.cohesion, clusters.time
     is_named = was_named = from_arrow(clusters.name.is_valid())
     label: Ints = np.arange(len(clusters))
     block = np.cumsum(opens_group(block)) - 1
     while True:
         one, other = row_of_entry(products), products.indices
         # A remembered story is only ever chosen, so that no two of them merge and each keeps its id.
-        alike = likeness(products.data, one, other, documents, cohesion, day) * ~is_named[one]
+        alike = likeness(products.data, one, other, documents, cohesion, time) * ~is_named[one]
         bar = _BARS[np.searchsorted(_BARS[1:], largest(block[one], alike, len(label)), "right")]
         close = np.flatnonzero(alike >= bar[block[one]])
         if not len(close):
@@ -60,7 +60,7 @@ def _merged(clusters: Clusters, block: Ints) -> Clusters:
         products = members @ products @ members.T.tocsr()
         cohesion = members @ cohesion + products.diagonal()
         products.data[row_of_entry(products) == products.indices] = 0
-        day, block = _mean_day(joins, day, documents * ~is_named, count), largest(joins, block, count)
+        time, block = _mean_time(joins, time, documents * ~is_named, count), largest(joins, block, count)
         documents, is_named, label = members @ documents, members @ is_named > 0, joins[label]
 
     order = np.lexsort((clusters.id, ~was_named, label))
@@ -72,7 +72,7 @@ def _merged(clusters: Clusters, block: Ints) -> Clusters:
         name=clusters.name.take(first),
         size=documents,
         cohesion=cohesion,
-        day=day,
+        time=time,
         sums=strongest(sums, _TERMS),
         vocabulary=clusters.vocabulary,
         rows=clusters.rows,
@@ -100,9 +100,9 @@ def _membership(group: Ints, groups: int) -> csr_array:
     )
 
 
-def _mean_day(group: Ints, day: Floats, weight: Floats, groups: int) -> Floats:
+def _mean_time(group: Ints, time: Floats, weight: Floats, groups: int) -> Floats:
     """A remembered story has next to no weight here: its date moves on with its new documents."""
-    is_dated: Bools = np.isfinite(day)
+    is_dated: Bools = np.isfinite(time)
     weight = (weight + 1e-6) * is_dated
     weights = total(group, weight, groups)
-    return total(group, np.nan_to_num(day) * weight, groups) / np.where(weights > 0, weights, np.nan)
+    return total(group, np.nan_to_num(time) * weight, groups) / np.where(weights > 0, weights, np.nan)

@@ -10,7 +10,8 @@ import pyarrow as pa
 from densum.arrays import Bools, Ints, bounds, size
 from densum.documents import DocumentSet, Quiet
 from densum.methods.selection import Selection
-from densum.stories.memory import Memory, Night, sentence_hashes
+from densum.stories.memory import Memory, sentence_hashes
+from densum.stories.nights import Night
 from densum.stories.reading import SECONDS_A_DAY, fingerprint
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind

@@ -20,7 +20,7 @@ from densum.text.words import Words
 
 # `row` is the caller's handle on a document. `place` counts words, stop words too, and `passage` passages.
 OPENINGS = kind(
-    "openings", "id", id=pa.int64(), row=pa.int64(), day=pa.float64(), terms=pa.list_(pa.uint32()),
+    "openings", "id", id=pa.int64(), row=pa.int64(), time=pa.float64(), terms=pa.list_(pa.uint32()),
     place=pa.list_(pa.uint16()), passage=pa.list_(pa.uint16()), passages=pa.list_(pa.int64()),
 )  # fmt: skip
 
@@ -31,7 +31,7 @@ _WORDS, _CHARACTERS, _LANGUAGE_CHARACTERS = 300, 2000, 300
 _DOCUMENTS_AT_ONCE, _CHARACTERS_AT_ONCE = 5000, 4_000_000
 
 
-def openings(records: Iterable[Sequence[Any]], settings: Settings) -> Iterator[Message]:
+def openings(records: Iterable[Sequence[Any]], settings: Settings, span: float) -> Iterator[Message]:
     """The records that have any text, each given as its row, title, date and text in UTF-8."""
     batch: list[tuple[int, int, str, str | None]] = []
     characters = 0
@@ -45,10 +45,10 @@ def openings(records: Iterable[Sequence[Any]], settings: Settings) -> Iterator[M
             batch.append((fingerprint(title, text), row, opening, written))
             characters += len(opening)
         if len(batch) >= _DOCUMENTS_AT_ONCE or characters >= _CHARACTERS_AT_ONCE:
-            yield _read(batch, settings)
+            yield _read(batch, settings, span)
             batch, characters = [], 0
     if batch:
-        yield _read(batch, settings)
+        yield _read(batch, settings, span)
 
 
 def fingerprint(title: str | None, text: str) -> int:
@@ -65,7 +65,7 @@ def days(dates: Sequence[str | date | None], order: str | None) -> Floats:
     return found
 
 
-def _read(batch: Sequence[Sequence[Any]], settings: Settings) -> Message:
+def _read(batch: Sequence[Sequence[Any]], settings: Settings, span: float) -> Message:
     ids, rows, texts, dates = zip(*batch, strict=True)
     languages = [settings.language] * len(texts)
     if settings.language == "auto":
@@ -79,7 +79,7 @@ def _read(batch: Sequence[Sequence[Any]], settings: Settings) -> Message:
     return OPENINGS.rows(
         id=ids,
         row=rows,
-        day=days(dates, settings.date_order),
+        time=days(dates, settings.date_order) / span,
         terms=as_lists(stem[is_term].astype(np.uint32), edges),
         place=as_lists(place[is_term].astype(np.uint16), edges),
         passage=as_lists(place_in_group(document_of_passage)[words.owner[is_term]].astype(np.uint16), edges),

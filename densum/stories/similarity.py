@@ -9,20 +9,19 @@ from scipy.sparse import csr_array
 from densum.arrays import BLOCK_ENTRIES, Floats, Ints, number_pairs, opens_group, row_of_entry
 
 _SELF_COSINE = 0.25
-_STRAY_POWER, _MOST_UNEQUAL = 0.2, 60
-_FADING_DAYS = 10
+_STRAY_POWER, _MOST_UNEQUAL = 0.2, 30
 
 
-def likeness(dot: Floats, one: Ints, other: Ints, size: Floats, cohesion: Floats, day: Floats) -> Floats:
+def likeness(dot: Floats, one: Ints, other: Ints, size: Floats, cohesion: Floats, time: Floats) -> Floats:
     """For pairs of clusters, given the products of their sums. For two documents, their cosine.
 
     It is the cosine of the sums, with each document's cosine to itself taken as that of two reports of one
     event. So a tight cluster admits only close matches, and a broad story loose ones. A stray document needs
-    less to join a large story than another large story does. Days apart take away up to half.
+    less to join a large story than another large story does. Time apart takes away up to half.
     """
     length = np.sqrt(size + cohesion / _SELF_COSINE)
     inequality = np.minimum(np.abs(np.log(size)[one] - np.log(size)[other]), np.log(_MOST_UNEQUAL))
-    nearness = (1 + np.exp(-np.nan_to_num(np.abs(day[one] - day[other])) / _FADING_DAYS)) / 2
+    nearness = (1 + np.exp(-np.nan_to_num(np.abs(time[one] - time[other])))) / 2
     found: Floats = dot / (length[one] * length[other]) * np.exp(_STRAY_POWER * inequality) * nearness
     return found
 

@@ -1,7 +1,8 @@
 """From openings to vectors, in steps. Each part asks how common its passages are, and then its terms.
 
 A term's weight in a document is sqrt(the sum over its uses of originality / (1 + place / 40)), times
-ln(1 + (N + 300) / documents holding it). A thousand copies of an article count as one document.
+ln(1 + (N + 300) / documents holding it) or 2.5, whichever is more. A thousand copies of an article count as
+one document.
 """
 
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ QUESTIONS, ANSWERS = kind("questions", "item", **_COUNTS), kind("answers", "home
 _DOCUMENT = {
     "id": pa.int64(),
     "rows": pa.list_(pa.int64()),
-    "day": pa.float64(),
+    "time": pa.float64(),
     "terms": pa.list_(pa.uint32()),
 }
 DISTINCT = kind(
@@ -43,6 +44,7 @@ _OWN_SHARE = 0.25
 _VOTE = 2**20  # Votes are whole numbers, so that their sum does not depend on its order.
 _EVERY_DOCUMENT = -1  # An item that counts the feed.
 _PRIOR_DOCUMENTS = 300  # A small feed says little about which terms are rare.
+_LEAST_RARITY = 2.5  # Or the night's one great story would lose the terms that hold it together.
 # A term of one document matches nothing, and only makes it look unlike the others. In a small feed that is
 # most terms, and then it is the truth.
 _LONE_TERM, _SMALL_FEED = 0.6, 100
@@ -51,8 +53,8 @@ _TERMS = 120
 
 def ask_about_passages(openings: pa.Table, seen: pa.Table) -> Iterator[Message]:
     """Set aside the documents that were seen before, and make one of those that are the same."""
-    ids, rows, days = (values(openings, name) for name in ("id", "row", "day"))
-    order = np.lexsort((days, ids))
+    ids, rows, times = (values(openings, name) for name in ("id", "row", "time"))
+    order = np.lexsort((times, ids))
     openings = openings.take(order[np.sort(np.unique(rows[order], return_index=True)[1])])  # Each row once.
     seen = seen.sort_by([("id", "ascending"), ("cluster", "ascending")])
     place = find(values(openings, "id"), values(seen, "id"))
@@ -98,7 +100,7 @@ def ask_about_terms(documents: pa.Table, answers: pa.Table, remembered: pa.Table
     counts = csr_array((weight, (document, terms.astype(np.int64))), (len(documents), 2**32))
     counts.sum_duplicates()
     yield COUNTED.rows(
-        **{name: documents[name] for name in ("id", "rows", "day")},
+        **{name: documents[name] for name in ("id", "rows", "time")},
         terms=as_lists(counts.indices.astype(np.uint32), counts.indptr),
         counts=as_lists(counts.data.astype(np.float32), counts.indptr),
     )
@@ -115,6 +117,7 @@ def weigh(documents: pa.Table, answers: pa.Table) -> Iterator[Message]:
     vocabulary, column = numbered(terms)
     holders, votes = _answered(answers, np.append(vocabulary, _EVERY_DOCUMENT))
     rarity = np.log1p((votes[-1] + _PRIOR_DOCUMENTS) / np.maximum(votes, 1))
+    rarity = np.maximum(rarity, _LEAST_RARITY)
     rarity[holders == 1] *= (_LONE_TERM * votes[-1] + _SMALL_FEED) / (votes[-1] + _SMALL_FEED)
     weights = np.sqrt(lists(documents, "counts")[0]) * rarity[column]
     vectors = unit_rows(csr_array((weights, column, bounds(lengths)), (len(documents), len(vocabulary))))
@@ -124,7 +127,7 @@ def weigh(documents: pa.Table, answers: pa.Table) -> Iterator[Message]:
         name=pa.nulls(len(documents), pa.string()),
         size=ones,
         cohesion=0 * ones,
-        day=values(documents, "day"),
+        time=values(documents, "time"),
         sums=strongest(vectors, _TERMS),
         vocabulary=vocabulary,
         rows=rows,

@@ -43,7 +43,7 @@ def invented(sizes, seed=0):
 
 def opened(feed):
     records = ((row, one.get("title"), one.get("date"), one["text"].encode()) for row, one in enumerate(feed))
-    return openings(records, Settings())
+    return openings(records, Settings(), span=10)
 
 
 def story_ids(feed, exchange=InProcess):

@@ -5,6 +5,7 @@ import pytest
 from benchmarks.stories import b_cubed
 from densum.stories import blocks, grouping, merging, similarity
 from densum.stories.exchange import InProcess, values
+from densum.stories.nights import Night
 from tests.stories.feeds import NIGHTS, groups, invented, prose, story_ids, true_groups, words
 
 
@@ -91,6 +92,12 @@ def test_dates_part_events_that_look_alike():
     assert stories("2024-01-01", "2024-01-02") == stories(None, "2024-06-01") == 1
     assert stories("01/02/2024", "01/09/2024") == 1  # Days or months apart: it is not known.
     assert stories("2024-01-01", "2024-06-01") == 2
+
+
+def test_in_a_sparse_archive_weeks_apart_are_close():
+    dates = {f"{2000 + year}-01-01": 5 for year in range(8)}
+    assert Night.of(40, dates, None).span > 365
+    assert Night.of(400_000, dict.fromkeys(dates, 50_000), None).span == 10
 
 
 @pytest.mark.parametrize(
