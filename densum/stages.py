@@ -159,7 +159,7 @@ def _output(plan: Plan, whole: Vectors, method: str, sets: Sequence[DocumentSet]
     vectors = whole if sets is whole.batch.sets else Vectors(_batch(plan, sets))
     started = time.perf_counter()
     ranking, selection = METHODS[method].run(vectors, plan.weights)
-    selection = novelty.only_news(vectors.batch, selection) if plan.night else selection
+    selection = novelty.only_news(vectors, selection) if plan.night else selection
     iterations = tables.iterations(vectors.batch, method, ranking, time.perf_counter() - started)
     summaries = tables.summaries(vectors, method, ranking, selection)
     summaries = tables.with_own_columns("summaries", summaries, vectors.batch, plan.carried)

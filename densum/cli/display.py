@@ -31,7 +31,11 @@ def _show(run: "Run", set_ids: Sequence[str]) -> None:
     import pyarrow.compute as pc
 
     wanted = pc.field("set_id").isin(set_ids) if set_ids else None
-    scanner = run.table("summaries").scanner(_SHOWN, wanted, batch_readahead=1, fragment_readahead=1)
+    summaries = run.table("summaries")
+    # The id of a story says nothing, so it gets its headline too.
+    shown = _SHOWN + ["headline"] * bool(run.manifest["settings"].get("stories"))
+    shown += ["novelty"] * ("novelty" in summaries.schema.names)
+    scanner = summaries.scanner(shown, wanted, batch_readahead=1, fragment_readahead=1)
     if not set_ids and run.manifest["counts"]["summaries"] > _SORTED_ROWS:
         _print(row for batch in scanner.to_batches() for row in batch.to_pylist())
         return
@@ -77,8 +81,11 @@ def preview(paths: Sequence[str], plan: "Plan") -> None:
 def _print(rows: Iterable[dict[str, Any]]) -> None:
     for row in rows:
         about = f"{row['method']}, {count(row['words'], 'word')} from {count(row['n_documents'], 'document')}"
+        about += f", {row['novelty'].replace('_', ' ')}" if row.get("novelty") else ""
         heading = printable(" ".join(f"{row['set_id']} ({about})".split()))
         print(f"\x1b[1m{heading}\x1b[0m" if sys.stdout.isatty() else heading)
+        if row.get("headline") and row["set_id"]:
+            print(_wrapped(row["headline"]))
         if row["query"]:
             status = "" if row["query_status"] == "matched" else f" ({row['query_status']})"
             print(_wrapped(f"Query: {' '.join(row['query'].split())}{status}"))

@@ -15,10 +15,11 @@ from densum.stories.nights import Night
 from densum.stories.reading import SECONDS_A_DAY, fingerprint
 from densum.text.batch import Batch
 from densum.text.lexicon import Kind
+from densum.text.vectors import Vectors
 
 NEW, UPDATED, NOTHING_NEW = "new", "updated", "nothing_new"
 
-_REVISED_SHARE = 0.7
+_REVISED_SHARE = 0.5
 _REMARK_WORDS = 10
 
 
@@ -46,11 +47,14 @@ def unread(batch: Batch) -> Batch:
     return replace(batch, sets=sets).within(is_new | ~has_news[batch.set_of_sentence])
 
 
-def only_news(batch: Batch, selection: Selection) -> Selection:
-    """The selection, emptied for the sets that have no news."""
-    has_news = np.array([one.has_news for one in batch.sets])
+def only_news(vectors: Vectors, selection: Selection) -> Selection:
+    """The selection, emptied for the sets that have no news, or only remarks beside what was told."""
+    batch, chosen = vectors.batch, selection.sentences
+    telling = chosen[~_is_remark(batch, vectors.is_told)[chosen]]
+    has_news = size(batch.set_of_sentence[telling], len(batch.sets)) > 0
+    has_news &= [one.has_news for one in batch.sets]
     return selection._replace(
-        sentences=selection.sentences[has_news[batch.set_of_sentence[selection.sentences]]],
+        sentences=chosen[has_news[batch.set_of_sentence[chosen]]],
         overshoot=selection.overshoot * has_news,
     )
 
@@ -81,16 +85,16 @@ def _fingerprints(one: DocumentSet) -> Ints:
     return np.array([fingerprint(document.title, document.text) for document in one.documents], np.int64)
 
 
-def _is_remark(batch: Batch, was_read: Bools) -> Bools:
-    """The likes of a credit line: a few words added to an old article, with no term of what was read."""
-    old_words, all_words = (batch.sum_by_document(batch.length * part) for part in (was_read, 1))
+def _is_remark(batch: Batch, is_old: Bools) -> Bools:
+    """The likes of a credit line: a few words in a mostly old article, with no term of the old text."""
+    old_words, all_words = (batch.sum_by_document(batch.length * part) for part in (is_old, 1))
     is_revised = (old_words >= _REVISED_SHARE * all_words)[batch.document_of_sentence]
-    is_slight: Bools = is_revised & ~was_read & ((batch.length < _REMARK_WORDS) | batch.is_suspect)
+    is_slight: Bools = is_revised & ~is_old & ((batch.length < _REMARK_WORDS) | batch.is_suspect)
     if not is_slight.any():
         return is_slight
     words = batch.words
     keys, is_term = batch.stem_key(batch.set_of_sentence[words.owner], words.stem), ~words.are(Kind.STOP)
     doubtful = np.flatnonzero(is_term & is_slight[words.owner])
-    shared = doubtful[np.isin(keys[doubtful], keys[is_term & was_read[words.owner]])]
+    shared = doubtful[np.isin(keys[doubtful], keys[is_term & is_old[words.owner]])]
     is_remark: Bools = is_slight & (size(words.owner[shared], len(batch)) == 0)
     return is_remark

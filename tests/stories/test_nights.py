@@ -126,6 +126,19 @@ def test_a_revised_article_gives_only_its_news(tonight, summary):
     assert by_set(tables) == {"news": "updated" if summary else "nothing_new"}
 
 
+@pytest.mark.parametrize(
+    ("tonight", "novelty"),
+    [
+        ("On Monday the port of Ellery was closed by a storm. Read more on our website.", "nothing_new"),
+        ("The port of Ellery reopened.", "updated"),
+        ("A storm closed the port of Ellery on Monday and killed a fisherman.", "updated"),
+        ("Roads flooded.", "updated"),
+    ],
+)
+def test_other_words_are_no_news_but_other_facts_are(tonight, novelty):
+    assert by_set(night([tonight], night([STORM]))) == {"news": novelty}
+
+
 def test_a_set_that_failed_keeps_its_memory_and_is_told_later():
     before, tonight = night([STORM], night([], stories=True)), ["The port reopened. Divers raised the boats."]
     failed = night(tonight, before, max_set_sentences=1)
