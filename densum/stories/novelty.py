@@ -20,7 +20,7 @@ from densum.text.vectors import Vectors
 NEW, UPDATED, NOTHING_NEW = "new", "updated", "nothing_new"
 
 _REVISED_SHARE = 0.5
-_REMARK_WORDS = 10
+_REMARK_WORDS = 8
 
 
 def recalled(given: DocumentSet, night: Night, remember_days: int) -> DocumentSet:
@@ -86,15 +86,12 @@ def _fingerprints(one: DocumentSet) -> Ints:
 
 
 def _is_remark(batch: Batch, is_old: Bools) -> Bools:
-    """The likes of a credit line: a few words in a mostly old article, with no term of the old text."""
+    """The likes of "Share" or "Follow us for more" in a mostly old article. "The mayor resigned" is news."""
     old_words, all_words = (batch.sum_by_document(batch.length * part) for part in (is_old, 1))
     is_revised = (old_words >= _REVISED_SHARE * all_words)[batch.document_of_sentence]
-    is_slight: Bools = is_revised & ~is_old & ((batch.length < _REMARK_WORDS) | batch.is_suspect)
-    if not is_slight.any():
-        return is_slight
-    words = batch.words
-    keys, is_term = batch.stem_key(batch.set_of_sentence[words.owner], words.stem), ~words.are(Kind.STOP)
-    doubtful = np.flatnonzero(is_term & is_slight[words.owner])
-    shared = doubtful[np.isin(keys[doubtful], keys[is_term & is_old[words.owner]])]
-    is_remark: Bools = is_slight & (size(words.owner[shared], len(batch)) == 0)
+    terms = size(batch.words.owner[~batch.words.are(Kind.STOP)], len(batch))
+    is_aside = (batch.length < _REMARK_WORDS) & (
+        batch.kinds & int(Kind.PERSONAL | Kind.NUMBER) == Kind.PERSONAL
+    )
+    is_remark: Bools = is_revised & (batch.is_suspect | is_aside | (terms < 2))
     return is_remark

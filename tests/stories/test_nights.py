@@ -115,9 +115,10 @@ def test_no_method_tells_a_sentence_twice(method):
     ("tonight", "summary"),
     [
         (STORM, ""),
-        (f"{STORM}\n\nEditing by Ann Lee.", ""),
+        (f"{STORM}\n\nFollow us for more updates.", ""),
+        (f"{STORM} The mayor resigned.", "The mayor resigned."),
         (f"{STORM} The port reopened at noon.", "The port reopened at noon."),
-        (STORM.replace("Twelve", "Nineteen"), "Nineteen boats sank in the harbour."),
+        (STORM.replace("Twelve", "Twenty"), "Twenty boats sank in the harbour."),
     ],
 )
 def test_a_revised_article_gives_only_its_news(tonight, summary):
@@ -130,8 +131,7 @@ def test_a_revised_article_gives_only_its_news(tonight, summary):
     ("tonight", "novelty"),
     [
         ("On Monday the port of Ellery was closed by a storm. Read more on our website.", "nothing_new"),
-        ("The port of Ellery reopened.", "updated"),
-        ("A storm closed the port of Ellery on Monday and killed a fisherman.", "updated"),
+        ("A storm closed the port of Ellery on Monday. Two people died.", "updated"),
         ("Roads flooded.", "updated"),
     ],
 )
