@@ -16,7 +16,9 @@ def rows(day: list[Row], scratch: Path, job: Callable[..., float]) -> Iterator[S
         (year := scratch / "year").mkdir()
         write(day, night := year / "day=0")
         for number in range(1, 365):  # Links are listed and read as copies would be, and fill no disk.
-            shutil.copytree(night, year / f"day={number}", copy_function=lambda old, new: Path(new).hardlink_to(old))
+            shutil.copytree(
+                night, year / f"day={number}", copy_function=lambda old, new: Path(new).hardlink_to(old)
+            )
         pairs = [(job(night), job(year, "--where", "day = 0")) for _ in range(3)]
         alone, among = map(min, zip(*pairs, strict=True))
         yield name, alone, among, f"{among / alone:.2f}"

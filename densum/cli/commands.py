@@ -30,7 +30,9 @@ def dispatch(options: argparse.Namespace) -> None:
 
         @cache
         def session() -> "SparkSession":
-            return cleanup.enter_context(_spark(f"densum {options.command}"))
+            # A command that only reads a run should not wait in a cluster's queue.
+            master = None if options.command in ("summarize", "evaluate", "train") else "local[1]"
+            return cleanup.enter_context(_spark(f"densum {options.command}", master))
 
         def locate(name: str) -> Any:
             if not find_spec("pyspark") or not (shutil.which("java") or "JAVA_HOME" in os.environ):
@@ -113,11 +115,11 @@ def _plan(options: argparse.Namespace) -> "Plan":
 
 
 @contextmanager
-def _spark(name: str) -> Iterator["SparkSession"]:
+def _spark(name: str, master: str | None = None) -> Iterator["SparkSession"]:
     warnings.filterwarnings("ignore", module="pyspark")  # Its notes on pandas, which densum does not use.
     try:
         from densum.spark.session import spark_session
     except ModuleNotFoundError as error:
         raise DensumError(f"{error}; install pyspark, or run the job with spark-submit") from None
-    with spark_session(name) as spark:
+    with spark_session(name, master) as spark:
         yield spark

@@ -18,6 +18,7 @@ from urllib.parse import unquote
 from densum.errors import DensumError
 from densum.formats import lakes
 from densum.formats.folders import HIDDEN, Entry
+from densum.formats.locations import without_secrets
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -90,7 +91,7 @@ class Listing:
         for pattern in inputs:
             roots = self._disk.matches(pattern)
             if not roots and not (allow_empty and re.search(r"[*?\[{]", pattern)):
-                raise DensumError(f"no such file or folder: {pattern}")
+                raise DensumError(f"no such file or folder: {without_secrets(pattern)}")
             found |= dict.fromkeys(roots, pattern)
         self.roots = sorted(root.uri for root in found)
         self._walk(found)
@@ -104,8 +105,7 @@ class Listing:
             folders = []
             kept = self._keep([status.uri + "/" * status.is_folder for status, _, _ in level])
             for status, root, above in compress(level, kept):
-                name = posixpath.basename(status.uri)
-                if status.is_folder and not (HIDDEN.match(name) and name not in patterns[root].split("/")):
+                if status.is_folder and not _is_hidden(status, patterns[root] if status is root else "*"):
                     if (real := os.path.realpath(status.uri.removeprefix("file:"))) not in above:
                         folders.append((status.uri, root, above | {real}))  # Or it is a link that leads back.
                 else:
@@ -181,6 +181,12 @@ class Listing:
     def _read(self, file: Status) -> bytes:
         with self._disk.open(file.uri, file.size) as stream:
             return bytes(stream.read(file.size))
+
+
+def _is_hidden(folder: Status, pattern: str) -> bool:
+    """A hidden folder is read if it was asked for by name."""
+    is_named = not re.search(r"[*?\[{]", posixpath.basename(pattern.rstrip("/")))
+    return not is_named and bool(HIDDEN.match(posixpath.basename(folder.uri.rstrip("/"))))
 
 
 def _absolute(path: str) -> str:

@@ -124,7 +124,8 @@ class HadoopPath:
         return None
 
     def exists(self) -> bool:
-        return self.status() is not None
+        with _failing_to("read", self):  # Not by `status`: pyspark takes long to convert an exception.
+            return os.path.lexists(self.local) if self.local else bool(self._system.exists(self._path))
 
     def is_file(self) -> bool:
         return bool((status := self.status()) and not status.is_folder)

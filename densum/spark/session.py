@@ -41,7 +41,7 @@ _PROPERTIES = {
 
 
 @contextmanager
-def spark_session(name: str) -> Iterator[SparkSession]:
+def spark_session(name: str, master: str | None = None) -> Iterator[SparkSession]:
     """A session for one command. Spark's errors leave it as one line, and the JVM ends with it."""
     with ExitStack() as cleanup:
         cleanup.enter_context(_plain_errors())
@@ -64,6 +64,8 @@ def spark_session(name: str) -> Iterator[SparkSession]:
             own["spark.sql.catalogImplementation"] = "hive"
         for key, value in {"spark.app.name": name, **_PROPERTIES, **own}.items():
             conf.setIfMissing(key, value)
+        if master:
+            conf.setMaster(master)
         if conf.get("spark.app.name") == "pyspark-shell":
             conf.setAppName(name)
         _quieten_default_logging()

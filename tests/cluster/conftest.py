@@ -52,6 +52,7 @@ def site(s3, tmp_path_factory):
         "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
         "spark.databricks.delta.snapshotPartitions": 1,
         "spark.sql.shuffle.partitions": 2,
+        "spark.hadoop.dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 10,
     }
     (folder / "spark-defaults.conf").write_text(
         "".join(f"{key} {value}\n" for key, value in properties.items())

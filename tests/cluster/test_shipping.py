@@ -51,9 +51,9 @@ def test_spark_submit_passes_on_the_exit_status(cluster, tmp_path):
     assert failed.stdout.splitlines()[-1].startswith("densum: ")
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize("origin", ["from_wheel", "from_git"])
 def test_an_installed_densum_needs_no_checkout_and_no_variable(origin, tmp_path):
-    url = next(ROOT.glob("dist/*.whl")).as_uri() if origin == "wheel" else f"git+file://localhost{ROOT}"
+    url = next(ROOT.glob("dist/*.whl")).as_uri() if origin == "from_wheel" else f"git+file://localhost{ROOT}"
     venv, run = tmp_path / "venv", tmp_path / "run"
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     install = [venv / "bin/pip", "install", "--quiet", "--no-compile", f"densum[spark,report] @ {url}"]

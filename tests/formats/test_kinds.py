@@ -90,6 +90,12 @@ def test_databricks_commit_files_say_which_files_count(tmp_path, given):
     assert found(tmp_path / given) == ["new", "plain", "skipped_file", "skipped_file"]
 
 
+def test_a_hidden_folder_is_read_only_if_it_is_named(tmp_path):
+    write(tmp_path, {"_old/a.txt": "Old.", "_temporary/b.txt": "Unfinished.", "new/c.txt": "New."})
+    assert found(tmp_path) == found(tmp_path / "*") == ["New.", "skipped_file"]
+    assert found(tmp_path / "_old") == ["Old."]
+
+
 def test_a_part_of_a_table_is_known_from_inside_it(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path, {"_delta_log/0.json": "{}", "day=1/a.parquet": PARQUET}) / "day=1")
     with pytest.raises(DensumError, match="Delta"):
