@@ -25,10 +25,6 @@ class Line(NamedTuple):
     link: str | None
     support: int | None
 
-    @property
-    def site(self) -> str:
-        return (urlsplit(self.link or "").hostname or "").removeprefix("www.")
-
 
 class Item(NamedTuple):
     name: str | None  # A set's id, unless densum made it up.
@@ -36,6 +32,15 @@ class Item(NamedTuple):
     novelty: str | None
     sources: int
     lines: list[Line]
+
+    @property
+    def links(self) -> dict[str, tuple[int, str]]:
+        """Each address that is cited, with its number and its site."""
+        cited = dict.fromkeys(line.link for line in self.lines if line.link)
+        return {
+            link: (number, (urlsplit(link).hostname or "").removeprefix("www."))
+            for number, link in enumerate(cited, 1)
+        }
 
 
 class Digest(NamedTuple):

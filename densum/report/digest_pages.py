@@ -3,7 +3,7 @@
 import html
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from densum.errors import UsageError
 from densum.formats import locations
@@ -70,8 +70,9 @@ def as_markdown(digest: Digest) -> str:
             f"## {_markdown(item.headline)}",
             " · ".join([*facts, *map(_markdown, _facts(item))]),
             " ".join(lines) if digest.is_news else "\n".join(f"- {line}" for line in lines),
+            _sources(item, _markdown_link),
         ]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _article(item: Item, digest: Digest) -> str:
@@ -80,12 +81,14 @@ def _article(item: Item, digest: Digest) -> str:
         style = f"{_BADGES[item.novelty]};padding:2px 8px;margin-right:6px;border-radius:4px;font-weight:600"
         badge = f'<span style="{style}">{item.novelty.capitalize()}</span> '
     facts = " · ".join(f"<bdi>{_html(fact)}</bdi>" for fact in _facts(item))
-    lines = [" ".join(_html_parts(line, item, digest)) for line in item.lines]
+    lines = ["&nbsp;".join(_html_parts(line, item, digest)) for line in item.lines]
     if digest.is_news:
         body = f'<p dir="auto" style="{_PROSE}">{" ".join(lines)}</p>'
     else:
         listed = "".join(f'<li style="margin-bottom:4px">{line}</li>' for line in lines)
         body = f'<ul dir="auto" style="{_PROSE};padding:0 20px">{listed}</ul>'
+    if item.links:
+        body += f'\n<p style="{_SMALL};margin:8px 0 0">{_sources(item, _html_link)}</p>'
     return f"""<article style="display:block;border-top:1px solid #e1e4e8;padding:18px 0 20px">
 <h2 dir="auto" style="font:700 20px/1.3 {_SANS};margin:0 0 6px">{_html(item.headline)}</h2>
 <p style="{_SMALL};margin:0 0 10px">{badge}{facts}</p>
@@ -98,7 +101,12 @@ def _html_parts(line: Line, item: Item, digest: Digest) -> Iterator[str]:
     if support := _support(line, item, digest):
         yield f'<span style="{_SMALL}">{support}</span>'
     if line.link:
-        yield f'<a href="{html.escape(line.link)}" style="{_SMALL};color:#17607d">{_html(line.site)}</a>'
+        yield _html_link(line.link, f"[{item.links[line.link][0]}]")
+
+
+def _html_link(link: str, label: str) -> str:
+    style = f"{_SMALL};color:#17607d;text-decoration:none;padding:6px 0"
+    return f'<a href="{html.escape(link)}" style="{style}">{_html(label)}</a>'
 
 
 def _markdown_parts(line: Line, item: Item, digest: Digest) -> Iterator[str]:
@@ -106,8 +114,16 @@ def _markdown_parts(line: Line, item: Item, digest: Digest) -> Iterator[str]:
     if support := _support(line, item, digest):
         yield f"*{support}*"
     if line.link:
-        address = re.sub(r"&(?=#?\w+;)", "&amp;", line.link)
-        yield f"([{_markdown(line.site)}]({address}))"
+        yield _markdown_link(line.link, f"[{item.links[line.link][0]}]")
+
+
+def _markdown_link(link: str, label: str) -> str:
+    address = re.sub(r"&(?=#?\w+;)", "&amp;", link)
+    return f"[{_markdown(label)}]({address})"
+
+
+def _sources(item: Item, linked: Callable[[str, str], str]) -> str:
+    return " · ".join(linked(link, f"[{number}] {site}") for link, (number, site) in item.links.items())
 
 
 def _title(digest: Digest) -> str:

@@ -64,7 +64,7 @@ def read_sets(run: Run, set_ids: Sequence[str]) -> Iterator[ShownSet]:
                 found[row["set_id"]][row["method"]] = row
         return found
 
-    summaries = by_set("summaries", _SUMMARY)
+    summaries = by_set("summaries", _SUMMARY + ["headline"] * bool(run.manifest["settings"].get("stories")))
     iterations = by_set("iterations", ["iterations"])
     rouge = by_set(ROUGE, ["rouge_2_recall", "rouge_2_f"])
     rejects = by_set("rejects", ["reason", "detail"], wanted & pc.field("reason").isin(ENDS_A_SET))

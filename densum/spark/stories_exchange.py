@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import partial, reduce
 from itertools import groupby, pairwise
 from operator import itemgetter
 
 import pyarrow as pa
 from pyspark import StorageLevel
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from densum.arrays import bounds, size, sort_stably
+from densum.errors import DensumError
+from densum.spark.connect import is_remote
 from densum.spark.mapping import Rows, mapped
 from densum.stories.exchange import Kind, Message, Step, joined, values
 
@@ -33,7 +33,7 @@ class OnSpark:
         """Send what a function makes of the rows of each partition."""
         bundles = mapped(frame, partial(_bundles, read, self._parts), _BUNDLE)
         if len(kinds) > 1:  # They are read at different times.
-            self._store(bundles)
+            bundles = self._stored(bundles)
         for kind in kinds:
             self._waiting[kind].append(bundles.where(F.col("kind") == kind.name) if kinds[1:] else bundles)
 
@@ -43,7 +43,7 @@ class OnSpark:
         self.send(by_part, partial(_each_part, function, reads), *sends)
 
     def count(self, kind: Kind) -> int:
-        self._store(self._waiting[kind][-1])
+        self._waiting[kind][-1] = self._stored(self._waiting[kind][-1])
         return int(_union(self._waiting[kind]).agg(F.sum("rows")).collect()[0][0] or 0)
 
     def take(self, kind: Kind, write: Callable[[pa.Table], Rows], columns: Mapping[str, str]) -> DataFrame:
@@ -51,9 +51,14 @@ class OnSpark:
         bundles = _union(self._waiting.pop(kind))
         return mapped(bundles.select("data"), partial(_written, write), columns)
 
-    def _store(self, frame: DataFrame) -> None:
-        with suppress(PySparkException):  # Where a service refuses to store it, it is computed again.
-            self.stored.append(frame.persist(StorageLevel.DISK_ONLY))
+    def _stored(self, frame: DataFrame) -> DataFrame:
+        """On Connect a plan holds all the plans before it, and would double at each step without a checkpoint."""
+        try:
+            frame = frame.localCheckpoint() if is_remote(frame) else frame.persist(StorageLevel.DISK_ONLY)
+        except NotImplementedError:
+            raise DensumError("on Spark Connect, stories need Spark 4.0 or later") from None
+        self.stored.append(frame)
+        return frame
 
 
 def _union(frames: Sequence[DataFrame]) -> DataFrame:

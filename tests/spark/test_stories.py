@@ -83,6 +83,7 @@ def test_two_nights_of_the_job(tmp_path, capsys):
     shutil.rmtree(first)
     assert main(["digest", str(second)]) == main(["report", str(second)]) == main(["show", str(second)]) == 0
     assert "nothing new)\nSchool telescope finds a new comet\n" in capsys.readouterr().out
+    assert "School telescope finds a new comet" in (second / "report.html").read_text()
     assert 'href="https://' in (second / "digest.html").read_text()
 
 
