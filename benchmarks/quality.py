@@ -35,10 +35,11 @@ TASKS = {
 NEWS = ("duc2002", "duc2003", "tac2009", "multinews", "allsides")
 # Each rule, and the values that turn it off.
 RULES = {
-    "Reading well": {f"readability.{name}": 1.0 for name in ("RUINED", "POOR", "AWKWARD")},
-    "Lowering sentences with few new terms": {"search.NOVEL": 1e-9},
-    "Near-repeats": {"repeats.NEAR_REPEAT": 1 / 0.7},
-    "Giving way to a later figure": {"repeats._ALIKE_WITH_NEW_FIGURES": 9.0},
+    "Reading well": {f"readability.{name}": 1.0 for name in ("RUINED", "POOR", "DOUBTFUL", "AWKWARD")},
+    "Near-repeats, and giving way to a later figure": {
+        "repeats.NEAR_REPEAT": 1 / 0.7,
+        "repeats._ALIKE_LOOSELY": 1 / 0.7,
+    },
     "Starting from a document's opening": {"search.GOOD_OPENING": 2.0},
 }
 

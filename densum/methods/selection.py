@@ -28,7 +28,7 @@ def select(vectors: Vectors, ranking: Ranking) -> Selection:
     """Fill each budget in rank order. Under `cut` the first sentence that does not fit is cut and ends it."""
     batch, budget, cut = vectors.batch, Budget(vectors.batch), vectors.settings.cut
     owner = batch.set_of_sentence
-    repeats = Repeats(vectors, vectors.unit, vectors.settings.redundancy)
+    repeats = Repeats(vectors, vectors.unit, np.full(len(batch), vectors.settings.redundancy))
     usable = is_eligible(vectors) & (cut | ~is_scrap(vectors))
     queue = repeats.first_wordings(ranking.order[usable[ranking.order]])
     slight = is_slight(batch)

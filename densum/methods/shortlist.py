@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from densum.arrays import (
     Array,
     Bools,
+    Floats,
     Ints,
     number_pairs,
     opens_group,
@@ -32,7 +33,7 @@ class Pairs(NamedTuple):
 class Repeats:
     """Two sentences repeat each other if they are similar enough, and do not differ in polarity or year."""
 
-    def __init__(self, vectors: Vectors, unit: csr_array, threshold: float) -> None:
+    def __init__(self, vectors: Vectors, unit: csr_array, threshold: Floats) -> None:
         batch, self._meaning = vectors.batch, vectors.meaning
         self._wording, self._unit, self._threshold = batch.wording, unit, threshold
         self._years = batch.checksum_of(Kind.YEAR)
@@ -47,11 +48,13 @@ class Repeats:
         )
         return differs
 
-    def similar(self, these: Ints, those: Ints, threshold: float) -> tuple[Ints, Ints]:
-        """The places of the pairs that are alike in their terms or, with a model, in their meaning."""
+    def similar(self, these: Ints, those: Ints, threshold: Floats) -> tuple[Ints, Ints]:
+        """The places of the pairs that reach both sentences' thresholds or, with a model, mean the same."""
         similar = self._unit[these] @ self._unit[those].T
-        close = np.flatnonzero(similar.data >= threshold - 1e-9)
+        close = np.flatnonzero(similar.data >= threshold[those][similar.indices] - 1e-9)
         this, that = np.searchsorted(similar.indptr, close, "right") - 1, similar.indices[close]
+        is_close = similar.data[close] >= threshold[these[this]] - 1e-9
+        this, that = this[is_close], that[is_close]
         if self._meaning:
             more = self._meaning.alike(these, those)
             return np.append(this, more[0]), np.append(that, more[1])

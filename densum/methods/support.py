@@ -22,7 +22,6 @@ from densum.arrays import (
     with_values,
 )
 from densum.methods.agreement import Claims, Comparison
-from densum.text import embeddings
 from densum.text.batch import Batch
 from densum.text.opposites import GENERAL, JUDGEMENTS, TURNING, ends_of
 from densum.text.vectors import Vectors
@@ -116,7 +115,8 @@ def _scales(batch: Batch, end_of_stem: Ints) -> Ints:
 
 def _close_in_meaning(vectors: Vectors, chosen: Ints) -> Iterator[Pairs]:
     """Of a large set, only the wordings that are nearest to the summary's by their words are embedded."""
-    batch, model = vectors.batch, str(vectors.settings.embeddings)
+    assert vectors.meaning
+    batch = vectors.batch
     nearness = vectors.unit @ (vectors.unit[chosen].T @ np.ones(len(chosen)))
     sentence_edges, chosen_edges = (
         bounds(batch.set_size),
@@ -128,10 +128,7 @@ def _close_in_meaning(vectors: Vectors, chosen: Ints) -> Iterator[Pairs]:
         _, holder, wording = np.unique(batch.wording[start:end], return_index=True, return_inverse=True)
         nearest = np.argsort(-nearness[start + holder], kind="stable")[:_MOST_EMBEDDED]
         asked = chosen[first:last][:_MOST_EMBEDDED]
-        # A set at a time, since a model's rounding depends on what else is in the call.
-        rows = embeddings.embed(
-            model, batch.clean_text.take(to_arrow(np.append(asked, start + holder[nearest])))
-        )
+        rows = vectors.meaning.rows(np.append(asked, start + holder[nearest]))
         for place, row in enumerate(rows[: len(asked)], first):
             is_close = np.zeros(len(holder), bool)
             is_close[nearest] = rows[len(asked) :] @ row >= _SAME_MEANING

@@ -70,5 +70,3 @@ NUMBERS = frozenset(VALUES)
 CONTRARIES = _words(
     "down off out against less fail fails failed unable bad worse worst poor fell falls dropped"
 )
-DEAD = _words("dead death deaths died kill killed killing kills fatalities bodies")
-HURT = _words("injured injuring injuries wounded wounding hurt missing homeless displaced evacuated")

@@ -19,7 +19,8 @@ class Meaning:
     def __init__(self, batch: Batch) -> None:
         assert batch.settings.embeddings
         self._batch, self._model = batch, batch.settings.embeddings
-        self._rows: list[dict[int, Floats]] = [{} for _ in batch.sets]
+        self._rows: dict[int, Floats] = {}
+        self._compared: list[set[int]] = [set() for _ in batch.sets]
 
     def nearness_to_queries(self, order: Ints) -> Floats:
         """For the first sentences of each set in that order, the cosine above that of unrelated text."""
@@ -42,10 +43,19 @@ class Meaning:
         this, that = np.hstack(pairs)
         return this, that
 
+    def rows(self, sentences: Ints) -> Floats:
+        """The vectors of some sentences of one set."""
+        if new := sorted(set(sentences.tolist()) - self._rows.keys()):
+            self._rows.update(zip(new, embed(self._model, self._batch.clean_text.take(new)), strict=True))
+        return np.array([self._rows[one] for one in sentences.tolist()])
+
     def _of_set(self, sentences: Ints, number: int) -> tuple[Ints, Floats]:
-        """The places of those of the sentences that are the set's and within its bound, and their rows."""
-        places, rows = np.flatnonzero(self._batch.set_of_sentence[sentences] == number), self._rows[number]
+        """The places of those of the sentences that are the set's and within its bound, and their vectors."""
+        places, compared = (
+            np.flatnonzero(self._batch.set_of_sentence[sentences] == number),
+            self._compared[number],
+        )
         own = sentences[places].tolist()
-        if new := [one for one in own if one not in rows][: MOST_IN_A_SET - len(rows)]:
-            rows.update(zip(new, embed(self._model, self._batch.clean_text.take(new)), strict=True))
-        return places[[one in rows for one in own]], np.array([rows[one] for one in own if one in rows])
+        compared.update([one for one in own if one not in compared][: MOST_IN_A_SET - len(compared)])
+        places = places[[one in compared for one in own]]
+        return places, self.rows(sentences[places])

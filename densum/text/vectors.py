@@ -31,6 +31,7 @@ from densum.text.meaning import Meaning
 # As a share of --redundancy. Readers notice a repeat sooner than the papers' threshold does.
 NEAR_REPEAT = 0.6
 _NEAR = 0.2  # In meaning, above what unrelated sentences have.
+_TERMS_A_SYNONYM = 8  # A close repeat may put one term in so many in other words.
 
 
 class Vectors:
@@ -116,7 +117,7 @@ class Vectors:
 
     @cached_property
     def is_told(self) -> Bools:
-        """Whether each sentence repeats one of an earlier summary, with no new figure or negation."""
+        """Whether each sentence repeats one of an earlier summary, with no new figure, negation or fact."""
         batch, is_told = self.batch, np.zeros(len(self.batch), bool)
         if not len(batch.set_of_told):
             return is_told
@@ -135,8 +136,13 @@ class Vectors:
             pairs = (self.unit[rows] @ told.T).tocoo()
             is_close = pairs.data >= NEAR_REPEAT * self.settings.redundancy * length[pairs.col]
             this, that = pairs.row[is_close] + rows.start, pairs.col[is_close]
-            own = figures[this]
-            is_same = own.multiply(told[that] > 0).sum(axis=1) == own.sum(axis=1)
+            own, holds = figures[this], told[that] > 0
+            is_same = own.multiply(holds).sum(axis=1) == own.sum(axis=1)
+            # "The sea wall was repaired" shares most terms with "A storm broke the sea wall", and is news.
+            terms = self.terms_in_sentence[this]
+            added = terms - self.boolean[this].multiply(holds).sum(axis=1)
+            is_alike = pairs.data[is_close] >= self.settings.redundancy * length[that]
+            is_same &= added <= is_alike * (terms // _TERMS_A_SYNONYM)
             is_told[this[is_same & ((batch.kinds[this] & int(Kind.NEGATION) != 0) == negations[that])]] = True
         said = {(number, text) for number, one in enumerate(batch.sets) for text in one.told}
         bare = np.flatnonzero(self.terms_in_sentence == 0)  # Only its wording can show it to be a repeat.

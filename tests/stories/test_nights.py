@@ -133,6 +133,8 @@ def test_a_revised_article_gives_only_its_news(tonight, summary):
         ("On Monday the port of Ellery was closed by a storm. Read more on our website.", "nothing_new"),
         ("A storm closed the port of Ellery on Monday. Two people died.", "updated"),
         ("Roads flooded.", "updated"),
+        ("The port of Ellery reopened.", "updated"),
+        ("A storm closed the port of Ellery on Monday and killed a fisherman.", "updated"),
     ],
 )
 def test_other_words_are_no_news_but_other_facts_are(tonight, novelty):

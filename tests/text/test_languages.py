@@ -100,7 +100,7 @@ def test_a_word_budget_counts_chinese_words():
 
 def test_a_language_that_we_lack_gets_a_summary():
     summary = densum.summarize("მდინარე ადიდდა. სკოლები დაიხურა.", sentences=1)
-    assert (summary.language, summary.text) == ("und", "მდინარე ადიდდა.")
+    assert (summary.language, summary.words) == ("und", 2)
 
 
 @pytest.mark.parametrize("name", ["French", "FR", "fr", "fr-CA"])

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array
 from densum.arrays import Bools, Floats, Ints, opens_group, size, with_values
 from densum.methods.budget import Budget
 from densum.methods.coverage.features import Features
-from densum.methods.coverage.readability import POOR, readability
+from densum.methods.coverage.readability import POOR, Readability, readability
 from densum.methods.coverage.repeats import NearRepeats
 from densum.methods.coverage.search import Candidates
 from densum.text.lexicon import Kind
 
+_MOST_POINTS = 50  # A summary of more sentences is a sample, which may come back to a point.
 _CONTESTED = 0.1  # Of its own value, which a sentence keeps after its opposite: "It works", "It never works".
 _RAISED = 0.5  # Of the value of the earlier reports, for a later one with a higher figure.
 
@@ -29,7 +30,7 @@ class Worth(NamedTuple):
 
 def candidates(
     features: Features, worth: Worth, repeats: NearRepeats, budget: Budget, members: Ints, chosen: Bools
-) -> Candidates:
+) -> tuple[Candidates, Readability]:
     batch, owner = features.batch, features.batch.set_of_sentence[members]
     starts, local = np.flatnonzero(opens_group(owner)), np.cumsum(opens_group(owner)) - 1
     room = (budget.limit - batch.sum_by_set(budget.cost * chosen).astype(np.int64))[owner[starts]]
@@ -53,8 +54,11 @@ def candidates(
     follows = (batch.position[members] == batch.position[members - 1] + 1) & (features.place[members] > 0)
     member_of_sentence = np.full(len(batch), -1)
     member_of_sentence[members] = np.arange(len(members))
+    # A review makes one point, which its weightiest terms carry. In an article every term may be a new fact.
+    is_point = batch.in_short_document[members] & (budget.expected[owner] <= _MOST_POINTS)
+    is_short = is_point.repeat(np.diff(concepts.indptr))
     costs = -np.log(reads.factor) * ~has_bonus[reads.needy]
-    return Candidates(
+    given = Candidates(
         owner=local,
         room=room,
         cost=budget.cost[members],
@@ -67,11 +71,12 @@ def candidates(
         repeats=(pairs.this[~pairs.differs], pairs.that[~pairs.differs]),
         weight_of_concept=weight,
         concepts=concepts,
-        terms=with_values(concepts, 1.0 * is_term[concepts.indices]),
+        terms=with_values(concepts, (is_term * worth.weight_of_concept[used])[concepts.indices] * is_short),
         needs=csr_array((costs, (reads.needy, np.searchsorted(used, reads.needed))), concepts.shape),
         least_gain=least_gain,
         bonus=worth.bonus[members],
     )
+    return given, reads
 
 
 def _concepts(holders: csr_array, members: Ints) -> tuple[Ints, csr_array]:

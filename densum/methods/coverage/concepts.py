@@ -92,11 +92,18 @@ class SomeWords:
         first, end = np.searchsorted(words.owner, sentences), np.searchsorted(words.owner, sentences, "right")
         self.index, self.owner = ranges(first, end - first), owners(end - first)
         self.stem, self.kind = words.stem[self.index], words.kind[self.index]
-        self.capitalized = words.capitalized[self.index]
+        self.capitalized, self._sentences = words.capitalized[self.index], len(sentences)
 
     def are(self, kind: Kind) -> Bools:
         flagged: Bools = self.kind & int(kind) != 0
         return flagged
+
+    def any(self, flags: Bools) -> Bools:
+        """Whether each sentence has a flagged word."""
+        return size(self.owner[flags], self._sentences) > 0
+
+    def open_with(self, kind: Kind) -> Bools:
+        return self.any(opens_group(self.owner) & self.are(kind))
 
     def before(self, flags: Bools, steps: int = 1) -> Bools:
         """The flag of the word so many steps earlier in the sentence, or later if they are negative."""

@@ -17,7 +17,7 @@ from densum.methods.selection import Selection, completed, is_eligible, is_scrap
 from densum.methods.shortlist import split_queue
 from densum.text.vectors import Vectors
 
-_WORD_AGAINST_PAIR = 0.05
+_WORD_AGAINST_PAIR = 0.07
 _SHARPENING = 1.2  # The power of a chance, so that one sure concept outweighs many doubtful ones.
 _CONVERSATIONS = ("chat", "mail")
 _TOLD_WORD, _TOLD_PAIR = 0.85, 0.7  # For each doubling of the earlier summaries' sentences that hold it.
@@ -50,8 +50,8 @@ def choose(
     batch, budget = vectors.batch, Budget(vectors.batch)
     worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words**_SHARPENING, pairs**_SHARPENING)
     ranking = Ranking(batch.set_of_sentence, value).with_suspects_last(batch)
-    chosen = _fill(vectors, features, worth, budget, ranking.order)
-    in_order = arranged(features, chosen, ranking.scores, worth.is_answer, is_conversation)
+    chosen, needs = _fill(vectors, features, worth, budget, ranking.order)
+    in_order = arranged(features, chosen, needs, ranking.scores, worth.is_answer, is_conversation)
     return ranking, completed(vectors, budget, in_order, ranking.order)
 
 
@@ -80,16 +80,25 @@ def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -
     return Worth(holders, weight, factor, bonus, is_answer), value
 
 
-def _fill(vectors: Vectors, features: Features, worth: Worth, budget: Budget, order: Ints) -> Ints:
-    """The chosen sentences. A long summary is filled from one shortlist after another."""
-    batch, owner, repeats = vectors.batch, vectors.batch.set_of_sentence, NearRepeats(vectors)
+def _fill(
+    vectors: Vectors, features: Features, worth: Worth, budget: Budget, order: Ints
+) -> tuple[Ints, tuple[Ints, Ints]]:
+    """The chosen sentences, and the words that they take for granted, from one shortlist after another."""
+    batch, owner, repeats = (
+        vectors.batch,
+        vectors.batch.set_of_sentence,
+        NearRepeats(vectors, worth.bonus > 0, features.place_in_prose == 0),
+    )
     chosen, typical_cost = np.zeros(len(batch), bool), batch.sum_by_set(budget.cost) / batch.set_size
     width = np.minimum(5 * budget.expected + 16 + batch.set_size / 50, 4 * MOST_PICKS)
     queue = repeats.first_wordings(order[(is_eligible(vectors) & (worth.factor > 0))[order]])
     tries = TRIES[:1] if budget.counts_sentences else TRIES
+    needs = np.zeros((2, 0), np.int64)
     while len(queue):
         members, queue = split_queue(queue, owner, width)
-        picked = search(candidates(features, worth, repeats, budget, members, chosen), tries)
+        given, reads = candidates(features, worth, repeats, budget, members, chosen)
+        picked = search(given, tries)
+        needs = np.hstack([needs, np.array([members[reads.needy], reads.needed])[:, picked[reads.needy]]])
         chosen[members[picked]] = True
         picks, left = (
             size(owner[members[picked]], len(batch.sets)),
@@ -103,4 +112,4 @@ def _fill(vectors: Vectors, features: Features, worth: Worth, budget: Budget, or
             queue = queue[
                 np.lexsort((-without_noise(gain / batch.length**LENGTH_POWER)[queue], owner[queue]))
             ]
-    return np.flatnonzero(chosen)
+    return np.flatnonzero(chosen), (needs[0], needs[1])

@@ -2,12 +2,17 @@
 
 import numpy as np
 
-from densum.arrays import Bools, Floats, Ints, largest, opens_group, size
+from densum.arrays import Bools, Floats, Ints, largest, opens_group, row_of_entry, size
 from densum.methods.coverage.features import Features
 
 
 def arranged(
-    features: Features, chosen: Ints, value: Floats, is_answer: Bools, is_conversation: Bools
+    features: Features,
+    chosen: Ints,
+    needs: tuple[Ints, Ints],
+    value: Floats,
+    is_answer: Bools,
+    is_conversation: Bools,
 ) -> Ints:
     """Messages and reviews keep their order, but the best sentence that several reviews share goes first."""
     batch = features.batch
@@ -17,7 +22,33 @@ def arranged(
     shared = value[chosen] * (~is_spoken & (batch.uses_of_wording[chosen] > 2))
     leads = (shared > 0) & (shared == largest(owner, shared, len(batch.sets))[owner])
     keys = np.where(are_articles, _keys_of_articles(features, chosen, value, is_answer), 0)
-    return chosen[np.lexsort((*keys[::-1], ~leads | are_articles, owner))]
+    in_order = chosen[np.lexsort((*keys[::-1], ~leads | are_articles, owner))]
+    return _after_introductions(
+        features, in_order, needs, ~is_conversation[batch.set_of_sentence] & ~is_answer
+    )
+
+
+def _after_introductions(features: Features, order: Ints, needs: tuple[Ints, Ints], may_move: Bools) -> Ints:
+    """Move each sentence that takes a word for granted to after the first that introduces it."""
+    batch, (needy, needed) = features.batch, needs
+    if not len(needy):
+        return order
+    place = np.full(len(batch), np.inf)
+    place[order] = np.arange(len(order))
+    holders = features.vocabulary.words.holders[needed]
+    need, holder = row_of_entry(holders), holders.indices
+    introduces = np.isfinite(place[holder]) & ~np.isin(
+        needed[need] * len(batch) + holder, needed * len(batch) + needy
+    )
+    first = -largest(need[introduces], -place[holder[introduces]], len(needy), -np.inf)
+    moves = np.isfinite(first) & (first > place[needy]) & may_move[needy]
+    # A document's later sentences go along, so that they keep their order.
+    moved = np.zeros(len(batch))
+    np.maximum.at(moved, needy[moves], first[moves] + 0.5)
+    in_reading_order = np.sort(order)
+    lift = batch.document_of_sentence[in_reading_order] * (len(order) + 1.0)
+    moved[in_reading_order] = np.maximum.accumulate(moved[in_reading_order] + lift) - lift
+    return order[np.lexsort((order, np.maximum(place, moved)[order]))]
 
 
 def _keys_of_articles(features: Features, chosen: Ints, value: Floats, is_answer: Bools) -> Floats:

@@ -14,11 +14,11 @@ from densum.arrays import Bools, Floats, Ints, bounds, divide, largest, place_in
 from densum.methods.ranking import without_noise
 from densum.text.vectors import Vectors
 
-ANSWERS = 3
+ANSWERS = 4
 # What counts in a match beside the sentence's own words, and what breaks a near tie.
 _DOCUMENT, _PHRASES, _MEANING, _GENERAL_VALUE = 0.6, 0.4, 8.0, 0.1
 _LEAST_MATCH = 0.4  # Of an answer, against the best.
-_MINOR = 0.2  # Of the sentences that hold the set's commonest term.
+_MINOR = 1 / 3  # Of the sentences that hold the set's commonest term.
 _THEME_FACTOR = 30
 _NEARBY_SENTENCES = 5
 _ONE_QUESTION = re.compile(r"(?s)(?!.*\w\w[.?] +[A-Z].* .* ).*[?？؟]\W*")

@@ -15,7 +15,7 @@ from densum.methods.selection import is_slight
 from densum.text.lexicon import Kind
 
 # A sentence's value is multiplied by one of these for each flaw.
-RUINED, POOR, AWKWARD = 0.05, 0.4, 0.8
+RUINED, POOR, DOUBTFUL, AWKWARD = 0.05, 0.4, 0.6, 0.8
 
 _QUOTATION_MARK = r"""(?:^|\D)"|``|''|[“”„«»「」]"""  # After a digit it means inches.
 _STARTS_MIDWAY = r"^[,;:.)a-zà-ÿа-яα-ω]"
@@ -39,50 +39,23 @@ class Readability(NamedTuple):
 
 
 def readability(features: Features, sentences: Ints) -> Readability:
-    batch, texts, words = (
-        features.batch,
-        features.batch.text.take(sentences),
-        SomeWords(features.batch, sentences),
+    batch, words = features.batch, SomeWords(features.batch, sentences)
+    vocabulary, follows = features.vocabulary, batch.position[sentences] > 0
+    concept = vocabulary.words.feature_of_use[words.index]
+    names = (features.of_word["capitalized"] > 0.9) & (
+        vocabulary.kind_of_word & int(Kind.STOP | Kind.DAY) == 0
     )
-    concept, is_first = features.vocabulary.words.feature_of_use[words.index], opens_group(words.owner)
-    is_name = (features.of_word["capitalized"][concept] > 0.9) & ~words.are(Kind.STOP | Kind.DAY)
-    follows, is_informal = batch.position[sentences] > 0, _is_informal(features)[sentences]
+    is_informal = _is_informal(features)[sentences]
 
-    def any_word(flags: Bools) -> Bools:
-        return size(words.owner[flags], len(sentences)) > 0
+    form = np.where(is_informal, AWKWARD, RUINED) ** _is_fragment(features, sentences, words)
+    form *= RUINED ** _is_out_of_place(features, sentences)
+    leans = words.open_with(Kind.LEANING) | (words.open_with(Kind.THING) & (follows | ~is_informal))
+    leans |= matches(batch.text.take(sentences), _LINKING_PHRASE)
+    refers_back = follows & _refers_back(features, sentences, words, names[concept])
+    context = np.where(is_informal, AWKWARD, POOR) ** refers_back
+    context[leans] = np.where(is_informal, DOUBTFUL, RUINED)[leans]
 
-    is_fragment = (
-        features.is_unfinished[sentences] | (is_slight(batch) & (batch.uses_of_wording < 3))[sentences]
-    )
-    is_fragment |= matches(texts, _STARTS_MIDWAY) & any_word(is_first & words.are(Kind.STOP))
-    # A credit that stands alone belongs to the caption before it.
-    is_aside = matches(texts, _NOT_THE_ARTICLE)
-    following = np.minimum(sentences + 1, len(batch) - 1)
-    is_aside |= matches(batch.text.take(following), _NOT_THE_ARTICLE, batch.length[following] < 5) & (
-        batch.position[following] > 0
-    )
-    has_query = np.array([one.query is not None for one in batch.sets])[batch.set_of_sentence[sentences]]
-    asks_back = features.is_question[sentences] & has_query
-    is_half_quoted = from_arrow(pc.count_substring_regex(texts, _QUOTATION_MARK)) % 2 == 1
-    form = np.where(is_informal, AWKWARD, RUINED) ** is_fragment * RUINED ** (
-        is_aside | is_half_quoted | asks_back
-    )
-
-    names_so_far = np.cumsum(is_name, dtype=np.int64)
-    names_so_far -= np.maximum.accumulate((names_so_far - is_name) * is_first)
-    leans = any_word(is_first & words.are(Kind.LEANING)) | matches(texts, _LINKING_PHRASE)
-    leans |= any_word(is_first & words.are(Kind.THING)) & (follows | ~is_informal)
-    refers_back = any_word(words.are(Kind.CONNECTIVE) | (words.are(Kind.PRONOUN) & (names_so_far == 0)))
-    refers_back |= features.of_sentences["opens_with_quotation"][sentences] & ~any_word(
-        words.are(Kind.REPORTING)
-    )
-    context = np.where(
-        leans,
-        np.where(is_informal, AWKWARD**3, RUINED),
-        np.where(is_informal, AWKWARD, POOR) ** (refers_back & follows),
-    )
-
-    factor = _taken_for_granted(features, sentences, words, is_name)
+    factor = _taken_for_granted(features, sentences, words, names)
     needy = np.flatnonzero((factor < 1) & (follows & ~is_informal)[words.owner])
     return Readability(form * context, form, words.owner[needy], concept[needy], factor[needy])
 
@@ -91,24 +64,59 @@ def _is_informal(features: Features) -> Bools:
     """In reviews and chat, fragments are the norm, and "it" is what everyone is talking about."""
     batch = features.batch
     unfinished = batch.mean_in_set(features.is_unfinished * batch.length) / batch.mean_in_set(batch.length)
-    is_informal: Bools = batch.in_short_document | (unfinished > POOR)
+    is_terse = batch.in_short_document & (batch.mean_in_set(batch.in_short_document) > 0.25)
+    is_informal: Bools = is_terse | (unfinished > 0.4)
     return is_informal
 
 
-def _taken_for_granted(features: Features, sentences: Ints, words: SomeWords, is_name: Bools) -> Floats:
+def _is_fragment(features: Features, sentences: Ints, words: SomeWords) -> Bools:
+    """A sentence that several documents hold word for word is a statement, however short."""
+    batch = features.batch
+    is_cut_off = features.is_unfinished | (is_slight(batch) & (batch.uses_of_wording < 3))
+    starts_midway = matches(batch.text.take(sentences), _STARTS_MIDWAY) & words.open_with(Kind.STOP)
+    is_fragment: Bools = is_cut_off[sentences] | starts_midway
+    return is_fragment
+
+
+def _is_out_of_place(features: Features, sentences: Ints) -> Bools:
+    """Half a quotation, a caption or the like, or a question where the user wants an answer."""
+    batch, texts = features.batch, features.batch.text.take(sentences)
+    is_half_quoted = from_arrow(pc.count_substring_regex(texts, _QUOTATION_MARK)) % 2 == 1
+    # A credit that stands alone belongs to the caption before it.
+    after = np.minimum(sentences + 1, len(batch) - 1)
+    may_be_credit = (batch.length[after] < 5) & (batch.position[after] > 0)
+    is_caption = matches(texts, _NOT_THE_ARTICLE) | matches(
+        batch.text.take(after), _NOT_THE_ARTICLE, may_be_credit
+    )
+    has_query = np.array([one.query is not None for one in batch.sets])[batch.set_of_sentence[sentences]]
+    is_out: Bools = is_half_quoted | is_caption | (features.is_question[sentences] & has_query)
+    return is_out
+
+
+def _refers_back(features: Features, sentences: Ints, words: SomeWords, is_name: Bools) -> Bools:
+    """An inner "however", a "he" with no name before it, or a quotation with no speaker named."""
+    names_so_far = np.cumsum(is_name, dtype=np.int64)
+    names_so_far -= np.maximum.accumulate((names_so_far - is_name) * opens_group(words.owner))
+    every, is_reporting = np.ones(len(is_name), bool), words.are(Kind.REPORTING)
+    is_unnamed = (names_so_far == 0) | (words.before(is_reporting, -1) & ~words.before(every, -2))
+    is_bare_quotation = features.of_sentences["opens_with_quotation"][sentences] & ~words.any(is_reporting)
+    refers: Bools = is_bare_quotation | words.any(
+        words.are(Kind.CONNECTIVE) | (words.are(Kind.PRONOUN) & is_unnamed)
+    )
+    return refers
+
+
+def _taken_for_granted(features: Features, sentences: Ints, words: SomeWords, names: Bools) -> Floats:
     """A factor for each word: under 1 for "the draft" or a bare surname that its document had before."""
     vocabulary = features.vocabulary
-    concept, is_explained = vocabulary.words.feature_of_use[words.index], words.are(Kind.OF) | is_name
-    is_definite = words.before(words.are(Kind.DEFINITE)) & ~words.are(Kind.STOP | Kind.NUMBER | Kind.YEAR)
+    concept = vocabulary.words.feature_of_use[words.index]
+    is_name, is_explained = names[concept], names[concept] | words.are(Kind.OF)
+    is_definite = words.before(words.are(Kind.DEFINITE)) & ~words.are(Kind.STOP | Kind.YEAR)
     is_definite &= ~words.capitalized & ~words.before(is_explained, -1) & ~words.before(is_explained, -2)
-
-    names = (features.of_word["capitalized"] > 0.9) & (
-        vocabulary.kind_of_word & int(Kind.STOP | Kind.DAY) == 0
-    )
     ends_a_name = size(vocabulary.right[names[vocabulary.left]], len(names)) > 0
     is_surname = is_name & ends_a_name[concept] & ~words.before(is_name) & ~words.before(is_name, -1)
 
     is_known = is_definite | is_surname
     is_known[is_known] = vocabulary.words.came_earlier(concept[is_known], sentences[words.owner[is_known]])
-    is_subject = (is_definite | is_known) & ~words.before(np.ones(len(concept), bool), 2)
-    return np.where(is_subject, POOR, np.where(is_known, AWKWARD, 1))
+    is_subject = is_definite & ~words.before(np.ones(len(concept), bool), 2)
+    return np.where(is_subject | (is_known & is_surname), POOR, np.where(is_known, DOUBTFUL, 1))

@@ -12,7 +12,8 @@ from densum.text import english
 from densum.text.lexicon import Kind
 from densum.text.vectors import NEAR_REPEAT, Vectors, unit_rows
 
-_ALIKE_WITH_NEW_FIGURES = 0.5  # As a share of --redundancy: a new figure tends to come in new words.
+# As a share of --redundancy. A story's opening, or a new figure, tends to come in new words.
+_ALIKE_LOOSELY = 0.45
 _MOST_OUTNUMBERED = 3  # A count that has risen is believed against so many times as many earlier reports.
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[a-z]+")
 
@@ -30,11 +31,17 @@ class Comparison(NamedTuple):
 class NearRepeats(Repeats):
     """Blind to figures and days, so that two reports of a changing figure look alike."""
 
-    def __init__(self, vectors: Vectors) -> None:
+    def __init__(self, vectors: Vectors, is_answer: Bools, is_opening: Bools) -> None:
         self._batch = batch = vectors.batch
         is_timeless = ~vectors.terms_are(Kind.NUMBER | Kind.DAY)[vectors.unit.indices]
-        unit = unit_rows(with_values(vectors.unit, vectors.unit.data * is_timeless))
-        super().__init__(vectors, unit, NEAR_REPEAT * batch.settings.redundancy)
+        # Two reports of one event share the set's commonest terms, which rarity would discount.
+        is_report = (batch.length > SHORT_WORDS) & ~is_answer
+        is_long = is_report.repeat(vectors.terms_in_sentence)
+        unit = unit_rows(with_values(vectors.unit, np.where(is_long, 1, vectors.unit.data) * is_timeless))
+        # Two articles' openings mostly tell one event. Two answers are alike just by matching the query.
+        is_lead = is_report & is_opening & ~batch.in_short_document
+        share = np.where(is_answer, 1, np.where(is_lead, _ALIKE_LOOSELY, NEAR_REPEAT))
+        super().__init__(vectors, unit, share * batch.settings.redundancy)
         self._figures = batch.checksum_of(Kind.NUMBER)
 
     def tell_apart(self, one: Ints, other: Ints) -> Bools:
@@ -50,9 +57,8 @@ class NearRepeats(Repeats):
         dated = np.flatnonzero(np.isfinite(time) & (self._figures[members] > 0))
         if len(dated) < 2:
             return Comparison(pairs, outdated, none, none)
-        old, new = self.similar(
-            members[dated], members[dated], _ALIKE_WITH_NEW_FIGURES * batch.settings.redundancy
-        )
+        threshold = np.full(len(batch), _ALIKE_LOOSELY * batch.settings.redundancy)
+        old, new = self.similar(members[dated], members[dated], threshold)
         old, new = dated[old], dated[new]
         changed = (time[old] < time[new]) & is_usable[new] & self._figures_differ(members[old], members[new])
         changed[changed] = ~self._are_other_facts(members[old[changed]], members[new[changed]])

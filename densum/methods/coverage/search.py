@@ -17,9 +17,10 @@ TRIES = ((0, 0.8), (1, 1.0), (2, 0.6), (3, 1.0), (4, 0.6), (5, 0.8))
 LENGTH_POWER = 0.8
 MOST_PICKS = 250
 GOOD_OPENING = 0.4  # Of the best sentence's value.
-NOVEL = 0.6  # A sentence with a smaller share of new terms is partly a repeat, and loses by the square.
-# A sentence that reads worse than this share of the best would only be padding; where all fit, the second.
-FLOOR, LOOSE_FLOOR = 0.45, 0.1
+NOVEL = 0.25  # Where not all fit, a sentence is a repeat if less of its terms is new.
+# A sentence that reads worse than this share of the best would only be padding. The floor is lower
+# unless the candidates would fill the budget so many times.
+FLOOR, LOOSE_FLOOR, AMPLE = 0.45, 0.1, 4
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Candidates:
 
     weight_of_concept: Floats  # 0 for one that is covered already.
     concepts: csr_array
-    terms: csr_array  # The concepts that are terms. A sentence that brings few new ones repeats the others.
+    terms: csr_array  # What each term counts. A sentence that brings few new ones repeats the others.
     needs: csr_array  # What each costs a sentence, in log factor, for as long as no chosen one holds it.
     least_gain: Floats  # However much of it is covered.
     bonus: Floats
@@ -48,7 +49,8 @@ class Candidates:
 def search(given: Candidates, tries: tuple[tuple[int, float], ...]) -> Bools:
     """The sentences that each set's most valuable try picks. Each array has a column for each try."""
     owner, starts = given.owner, np.flatnonzero(opens_group(given.owner))
-    is_tight = total(owner, given.cost, len(starts)) > given.room
+    offered = total(owner, given.cost, len(starts))
+    is_tight, has_choice = offered > given.room, offered > AMPLE * given.room
     if not is_tight.any():
         tries = tries[:1]  # Where everything fits there is no choice to improve on.
     ranks, powers = np.array(tries).T
@@ -57,21 +59,19 @@ def search(given: Candidates, tries: tuple[tuple[int, float], ...]) -> Bools:
     left, value = np.tile(given.room[:, None], len(tries)), np.zeros((len(starts), len(tries)))
     picked = np.zeros((len(owner) + 1, len(tries)), bool)  # The last row stands for no predecessor.
     is_open = given.cost[:, None] <= left[owner]
-    floor = (np.where(is_tight, FLOOR, LOOSE_FLOOR) * np.maximum.reduceat(given.factor_alone, starts))[
+    floor = (np.where(has_choice, FLOOR, LOOSE_FLOOR) * np.maximum.reduceat(given.factor_alone, starts))[
         owner, None
     ]
-    all_terms = (given.terms @ np.ones(len(uncovered)))[:, None] + 1e-12
+    least_new = (NOVEL * is_tight[owner] * (given.terms @ np.ones(len(uncovered))))[:, None]
 
     for step in range(MOST_PICKS):
         reading = np.where(
             picked[given.predecessor], given.factor_in_context[:, None], given.factor_alone[:, None]
         )
         is_new = np.sign(uncovered)
-        novelty = (given.terms @ is_new + 1e-12) / all_terms
+        is_fresh = given.terms @ is_new >= least_new
         gain = (
-            np.maximum(
-                given.concepts @ uncovered * np.minimum(novelty / NOVEL, 1) ** 2, given.least_gain[:, None]
-            )
+            np.maximum(given.concepts @ uncovered * is_fresh, given.least_gain[:, None])
             + given.bonus[:, None]
         )
         reading *= np.exp(-(given.needs @ is_new))

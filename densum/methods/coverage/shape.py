@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from densum.arrays import Array, Floats, divide, size
+from densum.arrays import Array, Floats
 from densum.methods.coverage.features import Features
 from densum.text.lexicon import Kind
 
@@ -20,7 +20,6 @@ def shape_of(features: Features) -> dict[str, Floats]:
         return np.sqrt(batch.sum_by_set(value_of_sentence) / batch.set_size)
 
     listed = measures["first_person"], measures["reported"], batch.kinds & int(Kind.NEGATION) != 0
-    capitals = batch.sum_by_set(size(batch.words.owner[batch.words.capitalized], len(batch)))
     # Past the ends of what was fitted, more of the same says nothing new.
     return {
         "bias": np.ones(len(documents)),
@@ -30,7 +29,6 @@ def shape_of(features: Features) -> dict[str, Floats]:
         "sentence_words": np.log((words / batch.set_size).clip(5, 40)),
         "questions": share(features.is_question),
         "unfinished": share(features.is_unfinished),
-        "capitals": divide(capitals, words),
         "unlisted": 1.0 * ~is_english,
         **{name: share(values) * is_english for name, values in zip(LISTED, listed, strict=True)},
     }

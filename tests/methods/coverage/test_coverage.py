@@ -110,3 +110,20 @@ def test_a_few_reviews_with_hundreds_of_votes_reach_the_summary():
         for column in (None, "votes")
     )
     assert ("melted" in str(plain), "melted" in str(weighted)) == (False, True)
+
+
+def test_a_summary_introduces_what_it_takes_for_granted():
+    filler = " ".join(one.text for one in SETS["comet-telescope"][:1])
+    documents = [
+        Document(
+            f"{filler} Harbour master Ingrid Solvane wrote a draft plan for the quay."
+            " Solvane wants the sea wall at"
+            " Port Ellery raised before the next winter storm. The draft also calls for a higher sea wall.",
+            date="2000-01-01",
+        ),
+        *STORM,
+    ]
+    for words in range(40, 160, 20):
+        text = densum.summarize(documents, words=words).text
+        assert "Solvane wants" not in text.partition("Ingrid Solvane")[0]
+        assert "The draft" not in text.partition("a draft")[0]

@@ -98,6 +98,9 @@ def test_each_common_point_of_some_reviews_is_made_once():
         "I love how fast the water boils in this kettle.",
         "Very fast to boil and it looks good on the counter.",
         "The water boils so fast that the tea is ready at once.",
+        "So fast! Water boils in a minute.",
+        "A fast kettle that boils water quickly.",
+        "Happy with how fast it boils.",
         "Arrived on time. Five stars.",
     ]
     complaints = [
@@ -111,7 +114,7 @@ def test_each_common_point_of_some_reviews_is_made_once():
         "Scale builds up on the base.",
         "The light stopped working.",
     ]
-    summary = densum.summarize(praise[:-1] * 2 + praise[-1:] + complaints, words=60)
+    summary = densum.summarize(praise + complaints, words=60)
     assert "lid" in summary.text
     assert "Arrived on time. Five stars." not in summary.text
     assert 1 <= sum("fast" in one.text for one in summary.sentences) <= 2

@@ -17,7 +17,9 @@ def plain_search(given, tries, number):
     )
     repeats = set(zip(*given.repeats, strict=True))
     is_tight = sum(given.cost[own]) > room
-    floor = (search.FLOOR if is_tight else search.LOOSE_FLOOR) * max(given.factor_alone[own])
+    floor = (search.FLOOR if sum(given.cost[own]) > search.AMPLE * room else search.LOOSE_FLOOR) * max(
+        given.factor_alone[own]
+    )
 
     def gain(i, chosen):
         covered = {c for j in chosen for c in concepts[j]} | set(np.flatnonzero(given.weight_of_concept == 0))
@@ -26,9 +28,9 @@ def plain_search(given, tries, number):
         is_repeat = any(i == j or (i, j) in repeats for j in chosen)
         if is_repeat or reading < floor or sum(given.cost[[*chosen, i]]) > room:
             return 0
-        novelty = len(terms[i].keys() - covered) / len(terms[i]) if terms[i] else 1
+        fresh = sum(terms[i][c] for c in terms[i].keys() - covered)
         new = sum(given.weight_of_concept[c] for c in concepts[i].keys() - covered)
-        new = max(new * min(novelty / search.NOVEL, 1) ** 2, given.least_gain[i])
+        new = max(new * (fresh >= search.NOVEL * is_tight * sum(terms[i].values())), given.least_gain[i])
         return (new + given.bonus[i]) * given.factor[i] * reading
 
     def greedy(pick, power):
