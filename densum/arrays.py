@@ -5,6 +5,7 @@ Every sum here runs in index order, so a set's result does not depend on its nei
 """
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -46,7 +47,9 @@ def divide(top: Array | float, bottom: Array) -> Floats:
 
 def bounds(sizes: Array) -> Ints:
     """Where each group starts, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int64, copy=False)
+    edges = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, dtype=np.int64, out=edges[1:])
+    return edges
 
 
 def owners(sizes: Array) -> Ints:
@@ -62,8 +65,9 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 def opens_group(group_of_item: Array) -> Bools:
     """Whether each item differs from the one before it."""
-    opens = np.ones(len(group_of_item), bool)
-    opens[1:] = group_of_item[1:] != group_of_item[:-1]
+    opens = np.empty(len(group_of_item), bool)
+    opens[:1] = True
+    np.not_equal(group_of_item[1:], group_of_item[:-1], out=opens[1:])
     return opens
 
 
@@ -108,7 +112,9 @@ def row_of_entry(matrix: csr_array) -> Ints:
 
 def with_values(matrix: csr_array, values: Array) -> csr_array:
     """The same entries with other values."""
-    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+    changed = copy(matrix)  # The constructor would check the entries again.
+    changed.data = values
+    return changed
 
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:

@@ -6,13 +6,12 @@ from enum import IntFlag
 from functools import cache
 from itertools import compress, repeat
 from typing import Self
-from zlib import crc32
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from densum.arrays import Bools, Ints, find, from_arrow, matches, opens_group, size
+from densum.arrays import Bools, Ints, find, from_arrow, matches, opens_group, size, to_bytes
 from densum.text import english, languages, wordlists
 from densum.text.stemming import stemmer
 from densum.text.words import MINUS, Words
@@ -93,10 +92,6 @@ class Tokens:
         """With the other's numbers for stems, and -1 for a stem that it lacks."""
         return replace(self, checksums=other.checksums, stem=find(self.checksums, other.checksums)[self.stem])
 
-    def without(self, kind: Kind) -> Self:
-        """With -1 for the stems of a kind's words, which then match nothing."""
-        return replace(self, stem=np.where(self.are(kind), -1, self.stem))
-
     def within(self, kept: Bools) -> Self:
         """The words of the kept owners, which are numbered anew."""
         if kept.all():
@@ -139,11 +134,19 @@ class _Lexicon:
 
 
 def _checksums(stems: list[str]) -> Ints:
-    """The CRC of each stem and of its reverse, together: in one CRC a large vocabulary would collide."""
-    encoded = [stem.encode() for stem in stems]
-    forward = np.array([crc32(stem) for stem in encoded], np.int64)
-    backward = np.array([crc32(stem[::-1]) for stem in encoded], np.int64)
-    return (forward << (_CHECKSUM_BITS - 32)) ^ backward
+    """A hash of each stem: the sum of its bytes, each scrambled together with its place."""
+    data, edges = to_bytes(pa.array(stems, pa.string()))
+    place = np.arange(len(data)) - edges[:-1].repeat(np.diff(edges))
+    running = np.append(np.uint64(0), np.cumsum(_scrambled((place * 256 + data + 1).astype(np.uint64))))
+    return (np.diff(running[edges]) >> np.uint64(64 - _CHECKSUM_BITS)).astype(np.int64)
+
+
+def _scrambled(numbers: Ints) -> Ints:
+    """Odd multipliers spread a number's bits upward, and the shifts bring them down again."""
+    for multiplier in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB):
+        numbers = numbers * np.uint64(multiplier)
+        numbers ^= numbers >> np.uint64(31)
+    return numbers
 
 
 _lexicon = cache(_Lexicon)

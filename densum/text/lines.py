@@ -52,6 +52,8 @@ class Lines:
 
     def carry_on(self) -> Bools:
         """Whether each line belongs to the same block as the one above it."""
+        if not self._follows.any():
+            return self._follows
         count, is_continued = self._count, np.roll(self._follows, -1)
         is_finished, first_letters = matches(self.text, _FINISHED), pc.utf8_slice_codeunits(self.text, 0, 2)
         runs_on, lines = is_continued & ~is_finished, count(np.ones(len(self.text), bool))

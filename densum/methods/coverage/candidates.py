@@ -5,7 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Bools, Floats, Ints, opens_group, size, with_values
+from densum.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    bounds,
+    divide,
+    opens_group,
+    row_of_entry,
+    size,
+    sort_stably,
+    total,
+)
 from densum.methods.budget import Budget
 from densum.methods.coverage.features import Features
 from densum.methods.coverage.readability import POOR, Readability, readability
@@ -23,6 +34,7 @@ class Worth(NamedTuple):
 
     holders: csr_array  # A row for each concept, words first.
     weight_of_concept: Floats
+    gain: Floats  # Of each sentence, from its concepts.
     factor: Floats  # On each sentence's gain.
     bonus: Floats  # Added to it, for an answer to the query.
     is_answer: Bools  # And more than a weak match.
@@ -34,30 +46,31 @@ def candidates(
     batch, owner = features.batch, features.batch.set_of_sentence[members]
     starts, local = np.flatnonzero(opens_group(owner)), np.cumsum(opens_group(owner)) - 1
     room = (budget.limit - batch.sum_by_set(budget.cost * chosen).astype(np.int64))[owner[starts]]
-    used, concepts = _concepts(worth.holders, members)
-    kind = features.vocabulary.kind_of_word
-    is_term = (used < len(kind)) & (kind[np.minimum(used, len(kind) - 1)] & int(Kind.STOP) == 0)
-    weight = worth.weight_of_concept[used]
-    own_gain = concepts @ weight
-
     reads, has_bonus = readability(features, members), worth.bonus[members] > 0
+    # A review makes one point, which its weightiest terms carry. In an article every term may be a new fact.
+    is_point = batch.in_short_document[members] & (budget.expected[owner] <= _MOST_POINTS)
+    weight = (
+        worth.weight_of_concept * (worth.holders @ chosen == 0) if chosen.any() else worth.weight_of_concept
+    )
+    used, concepts, terms, own_gain = _concepts(
+        features, worth.holders, weight, members, is_point, reads.needed
+    )
+    weight = weight[used]
     alone, in_context = (np.where(has_bonus, 1, factor) for factor in reads[:2])
     is_usable = budget.cost[members] <= room[local]
     if chosen.any():
         is_usable &= ~repeats.of_any(members, np.flatnonzero(chosen))
-        weight = weight * ((worth.holders @ chosen)[used] == 0)
     compared = repeats.compare(members, is_usable & (alone > POOR))
     factor, pairs = worth.factor[members] * is_usable * ~compared.is_outdated, compared.pairs
-    least_gain = _CONTESTED * own_gain * (size(pairs.this[pairs.differs], len(members)) > 0)
-    np.maximum.at(least_gain, compared.higher, _RAISED * own_gain[compared.earlier])
+    least_gain = _CONTESTED * worth.gain[members] * (size(pairs.this[pairs.differs], len(members)) > 0)
+    np.maximum.at(least_gain, compared.higher, _RAISED * worth.gain[members[compared.earlier]])
 
     follows = (batch.position[members] == batch.position[members - 1] + 1) & (features.place[members] > 0)
     member_of_sentence = np.full(len(batch), -1)
     member_of_sentence[members] = np.arange(len(members))
-    # A review makes one point, which its weightiest terms carry. In an article every term may be a new fact.
-    is_point = batch.in_short_document[members] & (budget.expected[owner] <= _MOST_POINTS)
-    is_short = is_point.repeat(np.diff(concepts.indptr))
-    costs = -np.log(reads.factor) * ~has_bonus[reads.needy]
+    needed = np.searchsorted(used, reads.needed)
+    costs = divide(-np.log(reads.factor) * ~has_bonus[reads.needy], weight[needed])
+    needs = csr_array((costs, needed, bounds(size(reads.needy, len(members)))), concepts.shape)
     given = Candidates(
         owner=local,
         room=room,
@@ -70,18 +83,41 @@ def candidates(
         predecessor=np.where(follows, member_of_sentence[members - 1], -1),
         repeats=(pairs.this[~pairs.differs], pairs.that[~pairs.differs]),
         weight_of_concept=weight,
+        own_gain=own_gain,
         concepts=concepts,
-        terms=with_values(concepts, (is_term * worth.weight_of_concept[used])[concepts.indices] * is_short),
-        needs=csr_array((costs, (reads.needy, np.searchsorted(used, reads.needed))), concepts.shape),
+        terms=terms,
+        needs=needs,
         least_gain=least_gain,
         bonus=worth.bonus[members],
     )
     return given, reads
 
 
-def _concepts(holders: csr_array, members: Ints) -> tuple[Ints, csr_array]:
-    """The concepts that the members hold, and a row for each member with a column for each of those."""
-    held = holders[:, members]
-    used = np.flatnonzero(np.diff(held.indptr))
-    edges = np.append(held.indptr[used], held.indptr[-1])
-    return used, csr_array((held.data, held.indices, edges), (len(used), len(members))).T.tocsr()
+def _concepts(
+    features: Features, holders: csr_array, weight: Floats, members: Ints, is_point: Bools, needed: Ints
+) -> tuple[Ints, csr_array, csr_array, Floats]:
+    """The concepts to keep track of, which of them each member holds, its terms, and its gain from the rest.
+
+    Most concepts are in one member alone, so that no choice can change what they bring it.
+    """
+    member_of_sentence = np.full(holders.shape[1], -1, np.int32)
+    member_of_sentence[members] = np.arange(len(members))
+    entry = np.flatnonzero(member_of_sentence[holders.indices] >= 0)
+    concept, member = row_of_entry(holders)[entry], member_of_sentence[holders.indices[entry]]
+    kind = features.vocabulary.kind_of_word
+    is_term = (
+        is_point[member] & (concept < len(kind)) & (kind.take(concept, mode="clip") & int(Kind.STOP) == 0)
+    )
+    is_tracked = np.zeros(len(weight), bool)
+    is_tracked[np.concatenate([concept[~opens_group(concept) | is_term], needed])] = True
+    tracked = is_tracked[concept]
+    own_gain = total(member[~tracked], weight[concept[~tracked]], len(members))
+
+    used, (member, order) = np.flatnonzero(is_tracked), sort_stably(member[tracked])
+    column = (np.cumsum(opens_group(concept[tracked])) - 1)[order]
+
+    def matrix(kept: Bools) -> csr_array:
+        edges = bounds(size(member[kept], len(members)))
+        return csr_array((np.ones(edges[-1]), column[kept], edges), (len(members), len(used)))
+
+    return used, matrix(np.ones(len(member), bool)), matrix(is_term[tracked][order]), own_gain

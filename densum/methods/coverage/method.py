@@ -68,7 +68,8 @@ def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -
     weight, per_length = np.concatenate([words, pairs]), batch.length**-LENGTH_POWER
     factor: Floats = np.sqrt(relative_weight(batch)) * ~is_scrap(vectors)
     is_answer = np.zeros(len(batch), bool)
-    value, bonus = holders.T @ weight * per_length * factor, np.zeros(len(batch))
+    gain = holders.T @ weight
+    value, bonus = gain * per_length * factor, np.zeros(len(batch))
     if features.match:
         answers = features.match.answers(
             features.query_phrases, value, is_eligible(vectors) & ~features.is_question & (factor > 0)
@@ -77,7 +78,7 @@ def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -
         # Each answer is worth more than all that come after it.
         lift = (answers.priority > 0) * 30.0**answers.priority * largest(owner, value, len(batch.sets))[owner]
         value, bonus = value + lift, lift / per_length / np.where(lift > 0, factor, 1)
-    return Worth(holders, weight, factor, bonus, is_answer), value
+    return Worth(holders, weight, gain, factor, bonus, is_answer), value
 
 
 def _fill(

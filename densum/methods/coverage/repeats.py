@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Bools, Floats, Ints, number_pairs, opens_group, size, with_values
+from densum.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    bounds,
+    find,
+    number_pairs,
+    opens_group,
+    owners,
+    ranges,
+    size,
+    with_values,
+)
 from densum.methods.coverage.concepts import SomeWords
 from densum.methods.shortlist import SHORT_WORDS, Pairs, Repeats
 from densum.text import english
@@ -82,14 +94,17 @@ class NearRepeats(Repeats):
     def _are_other_facts(self, one: Ints, other: Ints) -> Bools:
         """Whether one is negated, or each names or counts something that the other does not mention."""
         differs = super().tell_apart(one, other)
-        asked = np.flatnonzero(one != other)
+        has_keys = (self._figures > 0) | (self._batch.length <= SHORT_WORDS)
+        asked = np.flatnonzero((one != other) & has_keys[one] & has_keys[other] & ~differs)
         if len(asked):
-            sentences = np.concatenate([one[asked], other[asked]])
+            sentences, number = np.unique(np.concatenate([one[asked], other[asked]]), return_inverse=True)
             owner, stem, is_key = self._key_words(sentences)
-            held = self._batch.stem_key(owner, stem)
-            sought = self._batch.stem_key((owner + len(asked)) % len(sentences), stem)[is_key]
-            lacks = size(owner[is_key][~np.isin(sought, held)], len(sentences)) > 0
-            differs[asked] |= lacks[: len(asked)] & lacks[len(asked) :]
+            held, keys = np.sort(self._batch.stem_key(owner, stem)), size(owner[is_key], len(sentences))
+            # Each side's key words, looked up among the words of the other side.
+            side, key = owners(keys[number]), ranges(bounds(keys)[number], keys[number])
+            sought = self._batch.stem_key(np.roll(number, len(asked))[side], stem[is_key][key])
+            lacks = size(side[find(sought, held) < 0], len(number)) > 0
+            differs[asked] = lacks[: len(asked)] & lacks[len(asked) :]
         return differs
 
     def _key_words(self, sentences: Ints) -> tuple[Ints, Ints, Bools]:

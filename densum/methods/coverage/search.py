@@ -39,9 +39,10 @@ class Candidates:
     repeats: tuple[Ints, Ints]  # Once the second of a pair is chosen, the first cannot be.
 
     weight_of_concept: Floats  # 0 for one that is covered already.
+    own_gain: Floats  # From the concepts that no other sentence on the list holds, which have no column.
     concepts: csr_array
-    terms: csr_array  # What each term counts. A sentence that brings few new ones repeats the others.
-    needs: csr_array  # What each costs a sentence, in log factor, for as long as no chosen one holds it.
+    terms: csr_array  # The concepts that are terms. A sentence that brings few new ones repeats the others.
+    needs: csr_array  # Times a concept's weight, its cost in log factor until a chosen sentence holds it.
     least_gain: Floats  # However much of it is covered.
     bonus: Floats
 
@@ -62,19 +63,20 @@ def search(given: Candidates, tries: tuple[tuple[int, float], ...]) -> Bools:
     floor = (np.where(has_choice, FLOOR, LOOSE_FLOOR) * np.maximum.reduceat(given.factor_alone, starts))[
         owner, None
     ]
-    least_new = (NOVEL * is_tight[owner] * (given.terms @ np.ones(len(uncovered))))[:, None]
+    least_new = (NOVEL * is_tight[owner] * (given.terms @ given.weight_of_concept))[:, None]
 
     for step in range(MOST_PICKS):
         reading = np.where(
             picked[given.predecessor], given.factor_in_context[:, None], given.factor_alone[:, None]
         )
-        is_new = np.sign(uncovered)
-        is_fresh = given.terms @ is_new >= least_new
+        is_fresh = given.terms @ uncovered >= least_new
         gain = (
-            np.maximum(given.concepts @ uncovered * is_fresh, given.least_gain[:, None])
+            np.maximum(
+                (given.own_gain[:, None] + given.concepts @ uncovered) * is_fresh, given.least_gain[:, None]
+            )
             + given.bonus[:, None]
         )
-        reading *= np.exp(-(given.needs @ is_new))
+        reading *= np.exp(-(given.needs @ uncovered))
         gain *= is_open * given.factor[:, None] * reading * (reading >= floor)
         picks, trial = (
             _best(gain * per_length, owner, starts) if step else _first(given, gain[:, 0], ranks, is_tight)

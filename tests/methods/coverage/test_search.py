@@ -24,13 +24,18 @@ def plain_search(given, tries, number):
     def gain(i, chosen):
         covered = {c for j in chosen for c in concepts[j]} | set(np.flatnonzero(given.weight_of_concept == 0))
         reading = (given.factor_in_context if given.predecessor[i] in chosen else given.factor_alone)[i]
-        reading *= math.exp(-sum(cost for c, cost in needs[i].items() if c not in covered))
+        reading *= math.exp(
+            -sum(cost * given.weight_of_concept[c] for c, cost in needs[i].items() if c not in covered)
+        )
         is_repeat = any(i == j or (i, j) in repeats for j in chosen)
         if is_repeat or reading < floor or sum(given.cost[[*chosen, i]]) > room:
             return 0
-        fresh = sum(terms[i][c] for c in terms[i].keys() - covered)
-        new = sum(given.weight_of_concept[c] for c in concepts[i].keys() - covered)
-        new = max(new * (fresh >= search.NOVEL * is_tight * sum(terms[i].values())), given.least_gain[i])
+        fresh = sum(given.weight_of_concept[c] for c in terms[i].keys() - covered)
+        new = given.own_gain[i] + sum(given.weight_of_concept[c] for c in concepts[i].keys() - covered)
+        new = max(
+            new * (fresh >= search.NOVEL * is_tight * sum(given.weight_of_concept[[*terms[i]]])),
+            given.least_gain[i],
+        )
         return (new + given.bonus[i]) * given.factor[i] * reading
 
     def greedy(pick, power):
