@@ -52,7 +52,7 @@ class OnSpark:
         return mapped(bundles.select("data"), partial(_written, write), columns)
 
     def _stored(self, frame: DataFrame) -> DataFrame:
-        """On Connect a plan holds all the plans before it, and would double at each step without a checkpoint."""
+        """On Connect a plan holds those before it, and would double at each step without a checkpoint."""
         try:
             frame = frame.localCheckpoint() if is_remote(frame) else frame.persist(StorageLevel.DISK_ONLY)
         except NotImplementedError:

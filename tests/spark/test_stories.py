@@ -19,7 +19,7 @@ from tests.stories.feeds import NIGHTS, invented, night
 from tests.stories.test_nights import FORMAT_1
 
 DAYS = ["2024-01-15", "2024-01-16"]
-# Many parts and the steps of a large feed, on a small one.
+# The second night takes the steps of a large feed.
 CLIENT = """
 import sys
 import densum, pyarrow.parquet as pq
@@ -27,10 +27,10 @@ from pyspark.sql import SparkSession
 from densum.spark import stories
 from densum.stories import grouping
 address, folder = sys.argv[1:]
-stories._DOCUMENTS_A_PART, grouping._ONE_BLOCK = 50, 60
 spark, tables = SparkSession.builder.remote(address).getOrCreate(), None
 for number in range(2):
     tables = densum.spark.summarize(spark.read.parquet(f"{folder}/{number}"), stories=True, previous=tables)
+    stories._DOCUMENTS_A_PART, grouping._ONE_BLOCK = 100, 60
 pq.write_table(tables.summaries.toArrow(), f"{folder}/summaries")
 tables.unpersist()
 """
