@@ -35,7 +35,8 @@ TASKS = {
 NEWS = ("duc2002", "duc2003", "tac2009", "multinews", "allsides")
 # Each rule, and the values that turn it off.
 RULES = {
-    "Reading well": {f"readability.{name}": 1.0 for name in ("RUINED", "POOR", "DOUBTFUL", "AWKWARD")},
+    "Reading well": {f"readability.{name}": 1.0 for name in ("RUINED", "POOR", "AWKWARD")}
+    | {"candidates.POOR": 1.0},
     "Near-repeats, and giving way to a later figure": {
         "repeats.NEAR_REPEAT": 1 / 0.7,
         "repeats._ALIKE_LOOSELY": 1 / 0.7,

@@ -69,7 +69,7 @@ def candidates(
     member_of_sentence = np.full(len(batch), -1)
     member_of_sentence[members] = np.arange(len(members))
     needed = np.searchsorted(used, reads.needed)
-    costs = divide(-np.log(reads.factor) * ~has_bonus[reads.needy], weight[needed])
+    costs = divide(-np.log(POOR) * ~has_bonus[reads.needy], weight[needed])
     needs = csr_array((costs, needed, bounds(size(reads.needy, len(members)))), concepts.shape)
     given = Candidates(
         owner=local,

@@ -17,8 +17,7 @@ from densum.methods.selection import Selection, completed, is_eligible, is_scrap
 from densum.methods.shortlist import split_queue
 from densum.text.vectors import Vectors
 
-_WORD_AGAINST_PAIR = 0.07
-_SHARPENING = 1.2  # The power of a chance, so that one sure concept outweighs many doubtful ones.
+_WORD_AGAINST_PAIR = 0.1
 _CONVERSATIONS = ("chat", "mail")
 _TOLD_WORD, _TOLD_PAIR = 0.85, 0.7  # For each doubling of the earlier summaries' sentences that hold it.
 
@@ -48,7 +47,7 @@ def choose(
 ) -> tuple[Ranking, Selection]:
     """From the chance of each word and pair. A sentence's score is its gain alone, for its length."""
     batch, budget = vectors.batch, Budget(vectors.batch)
-    worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words**_SHARPENING, pairs**_SHARPENING)
+    worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words, pairs)
     ranking = Ranking(batch.set_of_sentence, value).with_suspects_last(batch)
     chosen, needs = _fill(vectors, features, worth, budget, ranking.order)
     in_order = arranged(features, chosen, needs, ranking.scores, worth.is_answer, is_conversation)

@@ -16,7 +16,7 @@ from densum.text.vectors import Vectors
 
 ANSWERS = 4
 # What counts in a match beside the sentence's own words, and what breaks a near tie.
-_DOCUMENT, _PHRASES, _MEANING, _GENERAL_VALUE = 0.6, 0.4, 8.0, 0.1
+_DOCUMENT, _PHRASES, _MEANING, _GENERAL_VALUE = 0.6, 0.4, 3.0, 0.1
 _LEAST_MATCH = 0.4  # Of an answer, against the best.
 _MINOR = 1 / 3  # Of the sentences that hold the set's commonest term.
 _THEME_FACTOR = 30

@@ -15,7 +15,7 @@ from densum.methods.selection import is_slight
 from densum.text.lexicon import Kind
 
 # A sentence's value is multiplied by one of these for each flaw.
-RUINED, POOR, DOUBTFUL, AWKWARD = 0.05, 0.4, 0.6, 0.8
+RUINED, POOR, AWKWARD = 0.05, 0.4, 0.8
 
 _QUOTATION_MARK = r"""(?:^|\D)"|``|''|[“”„«»「」]"""  # After a digit it means inches.
 _STARTS_MIDWAY = r"^[,;:.)a-zà-ÿа-яα-ω]"
@@ -32,10 +32,9 @@ class Readability(NamedTuple):
 
     alone: Floats
     after_its_predecessor: Floats
-    # For each such word: its sentence, its concept, and its factor until it is introduced.
+    # For each such word, its sentence and its concept. The sentence is POOR until another introduces it.
     needy: Ints
     needed: Ints
-    factor: Floats
 
 
 def readability(features: Features, sentences: Ints) -> Readability:
@@ -53,11 +52,11 @@ def readability(features: Features, sentences: Ints) -> Readability:
     leans |= matches(batch.text.take(sentences), _LINKING_PHRASE)
     refers_back = follows & _refers_back(features, sentences, words, names[concept])
     context = np.where(is_informal, AWKWARD, POOR) ** refers_back
-    context[leans] = np.where(is_informal, DOUBTFUL, RUINED)[leans]
+    context[leans] = np.where(is_informal, AWKWARD**2, RUINED)[leans]
 
-    factor = _taken_for_granted(features, sentences, words, names)
-    needy = np.flatnonzero((factor < 1) & (follows & ~is_informal)[words.owner])
-    return Readability(form * context, form, words.owner[needy], concept[needy], factor[needy])
+    is_needed = _taken_for_granted(features, sentences, words, names)
+    needy = np.flatnonzero(is_needed & (follows & ~is_informal)[words.owner])
+    return Readability(form * context, form, words.owner[needy], concept[needy])
 
 
 def _is_informal(features: Features) -> Bools:
@@ -106,8 +105,8 @@ def _refers_back(features: Features, sentences: Ints, words: SomeWords, is_name:
     return refers
 
 
-def _taken_for_granted(features: Features, sentences: Ints, words: SomeWords, names: Bools) -> Floats:
-    """A factor for each word: under 1 for "the draft" or a bare surname that its document had before."""
+def _taken_for_granted(features: Features, sentences: Ints, words: SomeWords, names: Bools) -> Bools:
+    """The noun of an opening such as "The draft", and a bare surname that its document had before."""
     vocabulary = features.vocabulary
     concept = vocabulary.words.feature_of_use[words.index]
     is_name, is_explained = names[concept], names[concept] | words.are(Kind.OF)
@@ -116,7 +115,9 @@ def _taken_for_granted(features: Features, sentences: Ints, words: SomeWords, na
     ends_a_name = size(vocabulary.right[names[vocabulary.left]], len(names)) > 0
     is_surname = is_name & ends_a_name[concept] & ~words.before(is_name) & ~words.before(is_name, -1)
 
-    is_known = is_definite | is_surname
-    is_known[is_known] = vocabulary.words.came_earlier(concept[is_known], sentences[words.owner[is_known]])
+    is_surname[is_surname] = vocabulary.words.came_earlier(
+        concept[is_surname], sentences[words.owner[is_surname]]
+    )
     is_subject = is_definite & ~words.before(np.ones(len(concept), bool), 2)
-    return np.where(is_subject | (is_known & is_surname), POOR, np.where(is_known, DOUBTFUL, 1))
+    is_needed: Bools = is_subject | is_surname
+    return is_needed
