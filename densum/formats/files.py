@@ -35,7 +35,7 @@ def read_local(paths: Sequence[str], settings: Settings) -> Iterator[Document | 
     settings = replace(settings, one_set=True, per_document=False, stories=False)
     listing, parser = Listing(Disk()).of(paths), Parser(Content.DOCUMENTS, settings)
     for lake in listing.lakes.values():
-        raise DensumError(f"{lake.root} is a table of {lake.kind.title()}'s; use 'densum summarize'")
+        raise DensumError(f"{lake.root} is a lake table ({lake.kind.title()}); use 'densum summarize'")
     for file in files_to_read(Disk(), listing.entries, Content.DOCUMENTS, settings):
         try:
             yield from map(document, _records(file, parser))

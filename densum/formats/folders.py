@@ -27,6 +27,9 @@ class Entry(NamedTuple):
     modified: int
     in_matched_folder: bool = False
     uncommitted: bool = False
+    beside_tables: bool = (
+        False  # It lies right in a root that holds tables or partitions which are not listed.
+    )
 
     def found_by(self, pattern: str) -> "Entry":
         """Note whether a wildcard of the input stood for a folder, as in news/* and news/*/*.txt."""
@@ -108,8 +111,10 @@ def _file(entry: Entry, content: Content, format: str | None) -> File:
     if not entry.size:
         return File(path, 0, "parquet" if format == "parquet" else "", skipped="empty")
     if format in (None, kinds.NO_DATA, kinds.OTHER_DATA):
-        format = format if format == kinds.OTHER_DATA else ""
-        return File(path, entry.size, format, skipped="unknown format; --format says how to read it")
+        unknown = File(path, entry.size, skipped="unknown format; --format says how to read it")
+        if format == kinds.OTHER_DATA:
+            return unknown._replace(format=format)
+        return unknown._replace(size=0) if entry.beside_tables else unknown
     return File(path, entry.size, format or "", doc_id=without_secrets(name))
 
 
@@ -123,7 +128,7 @@ def _with_sets(planned: list[tuple[Entry, File]]) -> list[File]:
         return posixpath.dirname(entry.path) if entry.path == entry.root else entry.root.rstrip("/")
 
     loose = [entry for entry, file in planned if is_loose(entry, file)]
-    structured = {entry.root for entry, file in planned if not is_loose(entry, file)}
+    structured = {entry.root for entry, file in planned if entry.beside_tables or not is_loose(entry, file)}
     several = len({own_folder(entry) for entry in loose}) > 1
     sets = (entry for entry in loose if entry.root not in structured and (several or entry.in_matched_folder))
     parents = {posixpath.dirname(own_folder(entry)) for entry in sets}
@@ -132,9 +137,7 @@ def _with_sets(planned: list[tuple[Entry, File]]) -> list[File]:
         if (parent := posixpath.dirname(own_folder(entry))) in parents:
             files.append(file._replace(set_id=_subfolder(entry._replace(root=parent))))
         elif is_loose(entry, file) and entry.root in structured:
-            files.append(
-                file._replace(format="", doc_id=None, skipped="lies beside the sets, in none of them")
-            )
+            files.append(File(file.path, 0, skipped="lies beside the sets, in none of them"))
         else:
             files.append(file._replace(set_id=_subfolder(entry)))
     return files

@@ -85,6 +85,7 @@ class Listing:
         self.entries: list[Entry] = []
         self.lakes: dict[str, Lake] = {}
         self._sinks: set[str] = set()
+        self._unlisted: set[str] = set()  # The roots in which a folder was ruled out.
 
     def of(self, inputs: Sequence[str], *, allow_empty: bool = False) -> "Listing":
         found: dict[Status, str] = {}
@@ -96,7 +97,15 @@ class Listing:
         self.roots = sorted(root.uri for root in found)
         self._walk(found)
         self._look_above()
-        self._honour_logs()
+        stale = self._uncommitted()
+        self._unlisted |= {root for root in self.roots for lake in self.lakes if lake.startswith(f"{root}/")}
+        self.entries = [
+            entry._replace(
+                uncommitted=entry.path in stale,
+                beside_tables=entry.root in self._unlisted and "/" not in entry.relative,
+            )
+            for entry in self.entries
+        ]
         return self
 
     def _walk(self, patterns: dict[Status, str]) -> None:
@@ -104,6 +113,7 @@ class Listing:
         while level:
             folders = []
             kept = self._keep([status.uri + "/" * status.is_folder for status, _, _ in level])
+            self._unlisted |= {root.uri for (_, root, _), keep in zip(level, kept, strict=True) if not keep}
             for status, root, above in compress(level, kept):
                 if status.is_folder and not _is_hidden(status, patterns[root] if status is root else "*"):
                     if (real := os.path.realpath(status.uri.removeprefix("file:"))) not in above:
@@ -153,7 +163,7 @@ class Listing:
                 self.lakes[table].wanted.append(_absolute(root)[len(table) :].strip("/"))
         self.entries = [entry for entry in self.entries if not inside.get(entry.root)]
 
-    def _honour_logs(self) -> None:
+    def _uncommitted(self) -> set[str]:
         stale: set[str] = set()
         for sink in self._sinks:
             log = {
@@ -176,7 +186,7 @@ class Listing:
             stale.update(
                 posixpath.join(folder, name) for name in lakes.uncommitted(_names(children), commits)
             )
-        self.entries = [entry._replace(uncommitted=entry.path in stale) for entry in self.entries]
+        return stale
 
     def _read(self, file: Status) -> bytes:
         with self._disk.open(file.uri, file.size) as stream:

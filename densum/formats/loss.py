@@ -13,7 +13,7 @@ class Loss(NamedTuple):
     share: float = 0.0
     files: int = 0
     causes: tuple[str, ...] = ()
-    passed_over: int = 0  # Files that hold something and were skipped, whether or not they look like data.
+    all_skipped: bool = False  # There are files that hold something, and none is read.
 
     @classmethod
     def of(cls, files: Sequence[File], unread: Mapping[str, tuple[float, str]]) -> Self:
@@ -26,5 +26,5 @@ class Loss(NamedTuple):
         # Files that were cut short are smaller than what they held, so a majority of them counts as one.
         by_number = sum(file.format in kinds.COLUMNAR for file in lost) / max(len(data), 1)
         causes = tuple(f"{file.path}: {unread[file.path][1]}" for file in lost[:_EXAMPLES])
-        passed_over = sum(bool(file.skipped and file.size) for file in files)
-        return cls(max(share, by_number if by_number > 0.5 else 0), len(lost), causes, passed_over)
+        all_skipped = all(file.skipped for file in files) and any(file.size for file in files)
+        return cls(max(share, by_number if by_number > 0.5 else 0), len(lost), causes, all_skipped)

@@ -54,7 +54,7 @@ def check_health(tally: Tally, loss: Loss, settings: Settings) -> None:
         return
     elif unreadable or counts["failed_sets"]:
         problem = "no set could be summarized"
-    elif loss.passed_over and not counts["records"]:
+    elif loss.all_skipped:
         problem = "every file was skipped"
     elif settings.allow_empty:
         return

@@ -2,33 +2,23 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from py4j.protocol import Py4JJavaError
-from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from densum.errors import DensumError
 from densum.formats.listing import Disk, Status
 from densum.formats.locations import without_secrets
-from densum.spark.session import root_cause
+from densum.spark.failures import StorageError, failing_to, unless_missing
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _REQUESTS_AT_ONCE = 16
-
-
-class StorageError(DensumError, OSError):
-    """The file system failed or refused. It says nothing of what the file holds."""
-
-
-class AccessError(StorageError, PermissionError):
-    pass
 
 
 def _status(status: Any) -> Status:
@@ -60,7 +50,7 @@ class HadoopPath:
         path_class = jvm.org.apache.hadoop.fs.Path
         if re.fullmatch(r"[\w+.-]+://[^/]*", name):
             name += "/"
-        with _failing_to("reach", name):
+        with failing_to("reach", name):
             # Without the "./", Hadoop would take what comes before a colon for a scheme.
             path = path_class(name if re.match(r"/|[\w+.-]+:/", name) else f"./{name}")
             system = path.getFileSystem(spark._jsparkSession.sessionState().newHadoopConf())
@@ -116,15 +106,15 @@ class HadoopPath:
         return f"{other.uri.rstrip('/')}/".startswith(f"{self.uri.rstrip('/')}/")
 
     def status(self) -> Status | None:
-        with _failing_to("read", self):
+        with failing_to("read", self):
             if self.local:
                 return _qualified(Status.local(str(self.local))) if os.path.lexists(self.local) else None
-            with _unless_missing():
+            with unless_missing():
                 return _status(self._system.getFileStatus(self._path))._replace(uri=self.uri)
         return None
 
     def exists(self) -> bool:
-        with _failing_to("read", self):  # Not by `status`: pyspark takes long to convert an exception.
+        with failing_to("read", self):  # Not by `status`: pyspark takes long to convert an exception.
             return os.path.lexists(self.local) if self.local else bool(self._system.exists(self._path))
 
     def is_file(self) -> bool:
@@ -132,7 +122,7 @@ class HadoopPath:
 
     def children(self) -> list[Status]:
         """What is in the folder; nothing if it is missing."""
-        with _failing_to("list", self), _unless_missing():
+        with failing_to("list", self), unless_missing():
             if self.local:  # Hadoop may start a process for each local file to describe it.
                 return list(map(_qualified, Disk().children(str(self.local))))
             found = [_status(status) for status in self._system.listStatus(self._path)]
@@ -156,7 +146,7 @@ class HadoopPath:
         """The path itself if it exists, and otherwise its matches as a glob."""
         if status := self.status():
             return [status]
-        with _failing_to("list", self):
+        with failing_to("list", self):
             if self.local:
                 return list(map(_qualified, Disk().matches(str(self.local))))
             return sorted(map(_status, self._system.globStatus(self._path) or []))
@@ -167,7 +157,7 @@ class HadoopPath:
         return self.read_range(0, status.size) if status and not status.is_folder else None
 
     def read_range(self, start: int, size: int) -> bytes:
-        with _failing_to("read", self):
+        with failing_to("read", self):
             if self.local:
                 with self.local.open("rb") as file:
                     return os.pread(file.fileno(), size, start)
@@ -176,11 +166,11 @@ class HadoopPath:
                 return bytes(stream.readNBytes(size))
 
     def write(self, data: bytes) -> None:
-        with _failing_to("write", self), closing(self._system.create(self._path)) as stream:
+        with failing_to("write", self), closing(self._system.create(self._path)) as stream:
             stream.write(bytearray(data))
 
     def mkdir(self) -> None:
-        with _failing_to("make", self):
+        with failing_to("make", self):
             self._system.mkdirs(self._path)
 
     def move(self, target: Self) -> bool:
@@ -188,7 +178,7 @@ class HadoopPath:
         if target.exists():
             return False
         try:
-            with _failing_to(f"move {self} to", target):
+            with failing_to(f"move {self} to", target):
                 if self.local and target.local:
                     # If a local rename fails, Hadoop copies and deletes, which a crash could leave half done.
                     self.local.rename(target.local)
@@ -202,41 +192,14 @@ class HadoopPath:
         return True
 
     def delete(self) -> None:
-        with _failing_to("delete", self):
+        with failing_to("delete", self):
             self._system.delete(self._path, True)
 
     def delete_if_empty(self) -> None:
         if (status := self.status()) and status.is_folder and not self.children() and not self.is_root:
-            with _failing_to("delete", self):
+            with failing_to("delete", self):
                 self._system.delete(self._path, False)
 
 
 def _qualified(status: Status) -> Status:
     return status._replace(uri=f"file:{status.uri}")
-
-
-@contextmanager
-def _unless_missing() -> Iterator[None]:
-    try:
-        yield
-    except (FileNotFoundError, NotADirectoryError):
-        pass
-    except Py4JJavaError as error:
-        if error.java_exception.getClass().getName() != "java.io.FileNotFoundException":
-            raise
-
-
-@contextmanager
-def _failing_to(act: str, path: object) -> Iterator[None]:
-    try:
-        yield
-    except ConnectionError:  # The JVM has gone, which is no fault of the file system.
-        raise
-    except (Py4JJavaError, PySparkException, OSError) as error:
-        cause = (error.strerror or str(error)) if isinstance(error, OSError) else root_cause(error)
-        is_refusal = isinstance(error, PermissionError) or re.search(
-            "Access(Denied|Control)Exception", str(error)
-        )
-        raise (AccessError if is_refusal else StorageError)(
-            without_secrets(f"cannot {act} {path}: {cause}")
-        ) from error

@@ -19,7 +19,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from densum.errors import DensumError
-from densum.formats.locations import without_secrets
+from densum.spark.failures import root_cause
 
 _LOCAL_ENVIRONMENT = {
     "SPARK_LOCAL_IP": "127.0.0.1",
@@ -195,14 +195,3 @@ def _plain_errors() -> Iterator[None]:
         raise DensumError(f"Spark failed: {root_cause(error)}") from error
     except ConnectionRefusedError as error:  # Python connects to nothing but the JVM.
         raise DensumError("Spark's JVM has ended; it may have been killed for lack of memory") from error
-
-
-def root_cause(error: Exception) -> str:
-    """The line of a Java or Python trace that says what went wrong."""
-    trace = type(error).__name__
-    with suppress(Py4JError, OSError):  # The text comes from the JVM, which may have gone.
-        trace = str(error).strip()
-    causes = re.findall(r"(?m)^(?:Caused by: |: )?(?:[\w$]+\.)*(\w*(?:Error|Exception): .*)", trace)
-    cause = str(causes[-1] if causes else trace.partition("\n")[0])[:500]
-    file = re.search(r"while reading (?:parquet )?files?:? (\S+?)\.?(?:\s|$)", trace)
-    return without_secrets(f"{cause} (in {file[1]})" if file and file[1] not in cause else cause)

@@ -11,7 +11,8 @@ from pyarrow.fs import FileInfo, FileSelector, FileSystem, FileSystemHandler, Fi
 from pyspark.sql import SparkSession
 
 from densum.formats.listing import Status
-from densum.spark.filesystem import HadoopPath, StorageError
+from densum.spark.failures import StorageError
+from densum.spark.filesystem import HadoopPath
 
 R = TypeVar("R")
 

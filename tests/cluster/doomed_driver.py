@@ -11,7 +11,8 @@ from contextlib import suppress
 from threading import Thread
 
 from densum.cli import main
-from densum.spark.filesystem import HadoopPath, StorageError
+from densum.spark.failures import StorageError
+from densum.spark.filesystem import HadoopPath
 from densum.spark.session import spark_session
 
 

@@ -30,7 +30,7 @@ def test_a_files_set_is_its_subfolder():
 
 def test_a_delta_table_is_not_read_as_its_files(tmp_path):
     (tmp_path / "_delta_log").mkdir()
-    with pytest.raises(DensumError, match="a table of Delta's"):
+    with pytest.raises(DensumError, match="a lake table"):
         list(read_local([str(tmp_path)], Settings()))
 
 

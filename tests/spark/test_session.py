@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from densum.spark.session import root_cause
+from densum.spark.failures import root_cause
 from tests.cluster.processes import PATIENCE, children, started, status, wait_until
 from tests.cluster.standalone import SAMPLE, bare_environment
 

@@ -18,10 +18,10 @@ from pyspark.sql import functions as F
 
 from densum.formats.folders import File
 from densum.formats.records import Columns, plain_name
+from densum.spark.failures import root_cause
 from densum.spark.input import loading
 from densum.spark.input.columns import Part, quoted, table_part
 from densum.spark.input.footers import Footer, read_footer
-from densum.spark.session import root_cause
 
 _PARTITIONED = re.compile(r"(.*?)((?:/[^/=]+=[^/]*)*)/[^/]*", re.DOTALL)
 _UNKNOWN_TYPE = re.compile(r"PARQUET_TYPE_|Parquet type|UNSUPPORTED_DATATYPE|COLUMN_ALREADY_EXISTS")

@@ -24,6 +24,8 @@ _COMPARISON = re.compile(
     )(?=\s*(?:$|[),]|(?:and|or|then)\b))
     | {_UNREAD} | `[^`]+`"""
 )
+# These have a value in any table, but not the row's: where no column is named user, it is the session's user.
+_OF_THE_ROW = re.compile(r"(?i)\b((rand\w*|uuid|input_file_name)\s*\(|(current_|session_)?user\b)")
 
 
 def by_meaning(sql: str, frame: DataFrame) -> str:
@@ -105,7 +107,7 @@ def implied(sql: str, frame: DataFrame) -> str:
         frame.where(condition)
     except PySparkException:  # It needs the rows' own columns.
         return "true"
-    return "true" if re.search(r"(?i)\b(rand\w*|uuid|input_file_name)\s*\(", sql) else condition
+    return "true" if _OF_THE_ROW.search(sql) else condition
 
 
 def _split(sql: str, word: str) -> list[str]:

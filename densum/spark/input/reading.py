@@ -106,8 +106,8 @@ def _reading_session(spark: SparkSession) -> SparkSession:
 def _read_tables(spark: SparkSession, names: Sequence[str], settings: Settings) -> Input:
     frames = {name: tables.catalog_table(spark, name) for name in names}
     parts = _table_parts(frames, Content.DOCUMENTS, settings)
-    paths = [loading.key(unquote(path)) for frame in frames.values() for path in frame.inputFiles()]
     records = combined(parts, settings)
+    paths = [loading.key(unquote(path)) for path in records.inputFiles()]
     size, fingerprint = tables.measured(records)
     return Input(
         records, size, len(paths), fingerprint, sorted({partition_layout(path)[0] for path in paths})

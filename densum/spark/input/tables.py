@@ -14,9 +14,9 @@ from densum.errors import DensumError
 from densum.formats.folders import HIDDEN, partitions
 from densum.formats.lakes import iceberg_versions
 from densum.formats.listing import Lake
+from densum.spark.failures import root_cause
 from densum.spark.filesystem import HadoopPath
 from densum.spark.input.columns import quoted
-from densum.spark.session import root_cause
 
 # The options of spark-submit that add each connector.
 _CONNECTORS = {
@@ -45,7 +45,7 @@ def lake_table(spark: SparkSession, lake: Lake) -> DataFrame:
         if not _NO_CONNECTOR.search(str(error)):
             raise
         raise DensumError(
-            f"{lake.root} is a table of {lake.kind.title()}'s, whose files also hold deleted rows, and this"
+            f"{lake.root} is a lake table ({lake.kind.title()}), whose files also hold deleted rows, and this"
             f" Spark has no connector for it; give spark-submit {_connector(spark, lake.kind)}"
         ) from None
     wanted = [re.sub("^data(/|$)", "", part) if lake.kind == "iceberg" else part for part in lake.wanted]

@@ -18,6 +18,7 @@ from tests.spark.input.inputs import outcome, read, write
         ("CASE WHEN stars > 4 AND day = 1 AND stars < 9 THEN false ELSE true END", "1 2 10"),
         ("stars BETWEEN 1 AND day -- AND day = 1", "1 2 10"),
         ("day > '9'", "10"),
+        ("user = 'ann' AND day = 1", "1"),
     ],
 )
 def test_only_folders_that_cannot_match_are_ruled_out(spark, where, days):
@@ -38,6 +39,15 @@ def test_a_night_is_read_sized_and_fingerprinted_alone(spark, tmp_path):
     among = night(tmp_path)
     assert outcome(among.records) == ([("s", "Lines."), ("s", "Parquet.")], [])
     assert (among.size, among.files, among.fingerprint) == (alone.size, 2, alone.fingerprint)
+
+
+def test_what_lies_beside_the_partitions_does_not_spoil_an_empty_night(spark, tmp_path):
+    write(
+        tmp_path, {"day=1/a.jsonl": [{"set_id": "s", "text": "A"}], "README.md": "About.", "logo.png": "PNG"}
+    )
+    night = read_documents(spark, [str(tmp_path)], Settings(where="day = 2"))
+    assert outcome(night.records) == ([], [("README.md", "skipped_file"), ("logo.png", "skipped_file")])
+    assert not night.loss.all_skipped
 
 
 def test_a_column_with_words_in_it_is_still_compared_by_number(spark, tmp_path):

@@ -113,5 +113,5 @@ def test_a_lake_table_with_no_connector_is_refused_with_the_line_that_adds_it(
     spark, tmp_path, kind, log, given
 ):
     write(tmp_path / "table", {log: "{}", "day=1/a.parquet": ROW})
-    with pytest.raises(DensumError, match=rf"table is a table of {kind.title()}'s.*--packages \S+{kind}"):
+    with pytest.raises(DensumError, match=rf"table is a lake table.*--packages \S+{kind}"):
         read(spark, tmp_path / given)
