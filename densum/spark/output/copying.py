@@ -2,6 +2,7 @@
 
 1. `journal` lists the files that will arrive and the files that they replace.
 2. The target's manifest moves to `old/`, so that the folder does not pass for a run while it holds two.
+   The other files whose names recur follow it, so nothing is ever written over, not even by a stalled run.
 3. The new tables' files move in beside the old ones. Their names are unique.
 4. `claim` becomes `arrived`.
 5. The old files are deleted, and the other new files follow, the manifest last.
@@ -31,7 +32,8 @@ def publish(staging: Staging, *, replace: bool) -> None:
     (staging.root / "journal").write(json.dumps(journal).encode())
     if replace:
         staging.old.mkdir()
-        (target / journal.marker).move(staging.old / journal.marker)
+        for name in (journal.marker, *journal.others):
+            (target / name).move(staging.old / name)
     if (target / journal.marker).exists():
         raise staging.lost()
     for folder in _folders(target, journal.parts):
@@ -57,10 +59,10 @@ def clear(staging: Staging) -> None:
         if journal:
             staging.new.delete()
             _undo(target, journal)
-        for name in staging.old.names():
-            files, marker = target.files(), (staging.old / name).read()
-            if marker and name not in files and any(map(_is_part, files)):
-                (target / name).write(marker)  # Not a copy, which may be just what the store refuses.
+        for name in sorted(staging.old.names(), key=lambda name: name.startswith("_")):  # The marker last.
+            files, data = target.files(), (staging.old / name).read()
+            if data is not None and name not in files and any(map(_is_part, files)):
+                (target / name).write(data)  # Not a copy, which may be just what the store refuses.
     for path in (staging.old, journal_file, staging.root):  # In another order, a part would mislead.
         path.delete()
 
@@ -85,10 +87,8 @@ def _complete(staging: Staging, journal: _Journal) -> None:
     if not (staging.new / journal.marker).exists() or (target / journal.marker).exists():
         return
     _delete(target, journal.stale)
-    for name in journal.others:
-        if (data := (staging.new / name).read()) is not None:
-            (target / name).write(data)
-    (staging.new / journal.marker).move(target / journal.marker)
+    for name in (*journal.others, journal.marker):
+        (staging.new / name).move(target / name)
 
 
 def _undo(target: HadoopPath, journal: _Journal) -> None:

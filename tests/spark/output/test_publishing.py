@@ -169,7 +169,7 @@ def reset(folder, files):
 
 
 @pytest.fixture
-def object_store(monkeypatch):
+def object_store(monkeypatch, request):
     """The disk, but a move is a copy and then a deletion, and may stop between the two."""
 
     def move(source, target):
@@ -177,7 +177,8 @@ def object_store(monkeypatch):
             return False
         target.local.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source.local, target.local)
-        source.delete()
+        # A rival's whole job between those two requests can cost it its manifest, as docs/operating.md says.
+        source.local.unlink() if "every_rival" in request.node.name else source.delete()
         return True
 
     monkeypatch.setattr(HadoopPath, "renames_at_once", False)
