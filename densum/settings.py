@@ -148,7 +148,7 @@ def value_type(setting: Field[Any]) -> Any:
 
 
 def _check(setting: Field[Any], value: Any) -> None:
-    if value is None and setting.default is None:
+    if value is setting.default:
         return
     kind, rules = value_type(setting), setting.metadata
     wanted = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}[kind]

@@ -112,3 +112,20 @@ def test_two_nights_on_spark_connect(feed, server, tmp_path):  # noqa: F811
     assert in_order(pq.read_table(tmp_path / "summaries").to_pylist()) == in_order(
         expected.summaries.to_pylist()
     )
+
+
+@pytest.mark.cluster
+@pytest.mark.usefixtures("spark")
+def test_loose_files_and_then_an_empty_night(tmp_path):
+    for row in NIGHTS[0]:
+        (folder := tmp_path / "feed" / row["doc_id"]).mkdir(parents=True)
+        (folder / "article.txt").write_text(row["text"])
+    (tmp_path / "none").mkdir()
+    first, second = str(tmp_path / "first [1]"), str(tmp_path / "second")
+    assert main(["summarize", str(tmp_path / "feed"), "--stories", "--output", first]) == 0
+    assert len(set(pq.read_table(f"{first}/documents")["doc_id"].to_pylist())) == len(NIGHTS[0])
+    options = ["--stories", "--previous", first, "--allow-empty", "--output", second]
+    assert main(["summarize", str(tmp_path / "none"), *options]) == main(["digest", second]) == 0
+    before, after = (in_order(pq.read_table(f"{run}/memory").to_pylist()) for run in (first, second))
+    assert len(before) == 4
+    assert after == before

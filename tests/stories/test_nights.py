@@ -4,6 +4,7 @@ import random
 from datetime import date, timedelta
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
@@ -173,3 +174,11 @@ def test_a_document_that_joins_no_story_is_rejected_with_its_reason():
     tables = night(rows, stories=True, max_set_bytes=500)
     assert list(story_of(tables)) == ["a"]
     assert set(tables.rejects["reason"].to_pylist()) == {"no_text", "empty_set", "set_too_large"}
+
+
+def test_what_is_stored_keeps_its_meaning():
+    """Users' chains hold these hashes. If one changes, their stories lose their ids without a word."""
+    (row,) = night(["Storms closed ports."], stories=True).memory.to_pylist()
+    terms = sorted(np.frombuffer(row["story"][16:], "<u4")[::2].tolist())
+    assert (row["set_id"], row["sentences"].hex()) == ("1450cb95da5cad9", "89be073800000000")
+    assert terms == [410340063, 1576978154, 3750756278]
