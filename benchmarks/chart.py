@@ -11,7 +11,7 @@ from statistics import fmean, median
 from matplotlib.figure import Figure
 
 from benchmarks import corpora, peers
-from benchmarks.speed import in_process
+from benchmarks.one_core import in_process
 from densum.evaluation.scoring import score_set
 
 PEERS = {"sumy": "sumy LexRank", "scikit-learn": "scikit-learn LexRank"}

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from statistics import median
 
 from benchmarks.corpora import Row, write_parquet
 
@@ -20,7 +21,7 @@ def rows(day: list[Row], scratch: Path, job: Callable[..., float]) -> Iterator[S
                 night, year / f"day={number}", copy_function=lambda old, new: Path(new).hardlink_to(old)
             )
         pairs = [(job(night), job(year, "--where", "day = 0")) for _ in range(3)]
-        alone, among = map(min, zip(*pairs, strict=True))
+        alone, among = map(median, zip(*pairs, strict=True))
         yield name, alone, among, f"{among / alone:.2f}"
         shutil.rmtree(year)
 

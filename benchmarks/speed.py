@@ -3,7 +3,6 @@
 import argparse
 import csv
 import json
-import multiprocessing
 import os
 import shutil
 import subprocess
@@ -19,33 +18,12 @@ from statistics import median
 
 import psutil
 
-import densum
-from benchmarks import corpora, large_sets, peers
+from benchmarks import corpora, features, large_sets, nights, one_core, peers
 from benchmarks.large_sets import QUERY
 from benchmarks.markdown import print_table
 from densum.methods.registry import METHODS, Query
 
 Rows = Iterator[Sequence[object]]
-
-
-def in_process(name: str, sets: list[list[str]]) -> tuple[float, list[str]]:
-    """Megabytes a second on one core, and the summaries. A new process, so that no cache is warm."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(_one_pass, (name, sets))
-
-
-def _one_pass(name: str, sets: list[list[str]]) -> tuple[float, list[str]]:
-    def summarize(some: list[list[str]]) -> list[str]:
-        if name not in METHODS:
-            return list(map({"scikit-learn": peers.scikit_learn, "sumy": peers.sumy}[name], some))
-        query = QUERY if METHODS[name].query is Query.NEEDED else None
-        return [summary.text for summary in densum.summarize_many(some, method=name, query=query)]
-
-    summarize([["Imports take time. They are not what is measured."]])
-    started = time.perf_counter()
-    summaries = summarize(sets)
-    elapsed = time.perf_counter() - started
-    return sum(len(text.encode()) for own in sets for text in own) / 1e6 / elapsed, summaries
 
 
 def seconds(*command: object) -> float:
@@ -67,8 +45,9 @@ def largest_worker() -> int:
 
 
 class Bench:
-    def __init__(self, folders: list[Path], megabytes: float, scratch: Path) -> None:
-        self.sets, self.megabytes, self.scratch = corpora.read_sets(*folders), megabytes, scratch
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.sets, self.options, self.scratch = corpora.read_sets(*options.folders), options, scratch
+        self.root = options.folders[0].parent
         self.output = scratch / "run"
         self.workload = cache(self._workload)
 
@@ -86,27 +65,34 @@ class Bench:
         return seconds(peers.__file__, source, self.output)
 
     def core(self) -> Rows:
-        texts = [[document.text for document in own] for own in self.sets.values()]
-        names = ["scikit-learn", *METHODS]
-        # A busy machine only ever slows a pass down, so the best is the least noisy.
-        rounds = [{name: in_process(name, texts)[0] for name in names} for _ in range(7)]
-        speed = {"sumy": in_process("sumy", texts[::25])[0]}
-        speed |= {name: max(one[name] for one in rounds) for name in names}
-        for name, own in speed.items():
-            yield name, f"{own:.3g}", f"{own / speed['scikit-learn']:.2g}", f"{own / speed['sumy']:.0f}"
+        return one_core.english([[document.text for document in own] for own in self.sets.values()])
+
+    def languages(self) -> Rows:
+        return one_core.languages(self.root)
+
+    def call(self) -> Rows:
+        return one_core.one_call(self.root / "xquad_en", [Path(), *self.options.beside])
 
     def jobs(self) -> Rows:
-        both = [["--method", "densgsd", "--no-scores"], ["--no-scores"], []]
         tiny = corpora.write_parquet(list(corpora.reviews(self.sets, 100_000, 3)), self.scratch / "tiny")
         for name, source, runs in (
             ("2 MB", self.workload(2), [[]]),
-            (f"{self.megabytes:g} MB", self.workload(self.megabytes), both),
+            (f"{self.options.megabytes:g} MB", self.workload(self.options.megabytes), [["--no-scores"], []]),
             ("100,000 sets of 3 reviews", tiny, [[]]),
         ):
-            peer = self.peer_job(source)
-            for options in runs:
-                own = self.job(source, *options)
+            passes = [
+                [self.peer_job(source), *(self.job(source, *options) for options in runs)]
+                for _ in range(self.options.repeats)
+            ]
+            peer, *ours = map(median, zip(*passes, strict=True))
+            for options, own in zip(runs, ours, strict=True):
                 yield name, " ".join(options) or "none", own, peer, f"{peer / own:.2f}"
+
+    def nights(self) -> Rows:
+        return nights.rows(list(corpora.repeated(self.sets, 2)), self.scratch, self.job)
+
+    def features(self) -> Rows:
+        return features.rows([self.workload(2), self.workload(50)], self.scratch, seconds)
 
     def preview(self) -> Rows:
         articles = next(own for own in self.sets.values() if len(own) >= 10)[:10]
@@ -181,6 +167,10 @@ class Bench:
 # Each part's title and columns.
 PARTS = {
     "core": ["summarize_many on one core", "Summarizer", "MB/s", "Times scikit-learn", "Times sumy"],
+    "languages": ["Other languages on one core", "Language", "MB/s", "scikit-learn", "Times as fast"],
+    "call": ["One call on five passages with a question", "Checkout", "Milliseconds"],
+    "nights": nights.COLUMNS,
+    "features": ["Other interfaces and options", "Work", "2 MB", "50 MB"],
     "jobs": ["The whole job", "Input", "Options", "Seconds", "The scikit-learn job", "Times as fast"],
     "preview": ["Ten articles from the command line", "Command", "Seconds"],
     "interfaces": ["Other work, on 50 MB with --no-scores", "Work", "Seconds"],
@@ -194,12 +184,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--megabytes", type=float, default=500, help="the size of the large job")
+    parser.add_argument("--repeats", type=int, default=3, help="of each whole job")
+    parser.add_argument(
+        "--beside", nargs="+", type=Path, default=[], help="other checkouts to time a call in"
+    )
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     options = parser.parse_args()
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # pyarrow obeys the first too.
     with tempfile.TemporaryDirectory() as scratch:
         peers.untrained_punkt(Path(scratch))
-        bench = Bench(options.folders, options.megabytes, Path(scratch))
+        bench = Bench(options, Path(scratch))
         for name in options.only:
             title, *header = PARTS[name]
             print_table(title, header, getattr(bench, name)())
