@@ -46,12 +46,12 @@ class NearRepeats(Repeats):
     def __init__(self, vectors: Vectors, is_answer: Bools, is_opening: Bools) -> None:
         self._batch = batch = vectors.batch
         is_timeless = ~vectors.terms_are(Kind.NUMBER | Kind.DAY)[vectors.unit.indices]
-        # Two articles' openings mostly tell one event in common terms, which rarity would discount.
-        is_lead = is_opening & ~batch.in_short_document & (batch.length > SHORT_WORDS) & ~is_answer
-        is_flat = is_lead.repeat(vectors.terms_in_sentence)
+        # Two reports of one event share the set's commonest terms, which rarity would discount.
+        is_report = ~batch.in_short_document & (batch.length > SHORT_WORDS) & ~is_answer
+        is_flat = is_report.repeat(vectors.terms_in_sentence)
         unit = unit_rows(with_values(vectors.unit, np.where(is_flat, 1, vectors.unit.data) * is_timeless))
         # Two answers are alike just by matching the query.
-        share = np.where(is_answer, 1, np.where(is_lead, _ALIKE_LOOSELY, NEAR_REPEAT))
+        share = np.where(is_answer, 1, np.where(is_report & is_opening, _ALIKE_LOOSELY, NEAR_REPEAT))
         super().__init__(vectors, unit, share * batch.settings.redundancy)
         self._figures = batch.checksum_of(Kind.NUMBER)
 
