@@ -3,7 +3,7 @@
 Spark writes one table an action, so four tables would need the results stored, and every value pickled and
 encoded by the JVM. Here the executors encode whole Parquet files with pyarrow, and Spark's text writer stores
 each as the one line of a file, with its usual commit protocol. A Parquet file ends in "PAR1", which serves as
-the line's end.
+the line's end. Storing the results and writing a table at a time took a quarter more CPU, on 100 MB of news.
 """
 
 import io
