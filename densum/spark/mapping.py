@@ -24,26 +24,28 @@ def mapped(frame: DataFrame, function: Callable[[Rows], Rows], columns: Mapping[
     schema = ", ".join(f"{name} {kind}" for name, kind in columns.items())
     if is_remote(frame):
         return frame.mapInArrow(partial(_in_arrow, function, columns), schema)
-    rows = _unpickled(frame) if frame.dtypes[-1][1] == "binary" else frame.rdd
+    binary = [name for name, kind in frame.dtypes if kind == "binary"]
+    rows = unpickled(frame, *binary) if len(binary) == 1 else frame.rdd
     return frame.sparkSession.createDataFrame(rows.mapPartitions(function), schema, verifySchema=False)
 
 
-def _unpickled(frame: DataFrame) -> "RDD[Any]":
-    """Rows of plain values that end in bytes, which are not null.
+def unpickled(frame: DataFrame, binary: str) -> "RDD[Any]":
+    """Rows of text, numbers and flags as tuples, with one column of bytes, in which a null becomes empty.
 
-    The JVM pickles bytes one at a time, which would take longer than all the work on them.
+    The JVM pickles bytes one at a time, which can take longer than the work on them.
     """
-    *others, last = frame.columns
+    others = [name for name in frame.columns if name != binary]
     head = F.to_json(F.struct(*others), {"ignoreNullFields": "false"}) if others else F.lit("{}")
-    lines = frame.select(F.concat(head.cast("binary"), F.lit(b"\n"), last))
+    lines = frame.select(F.concat(head.cast("binary"), F.lit(b"\n"), F.coalesce(binary, F.lit(b""))))
     spark: Any = frame.sparkSession
     raw = getattr(lines._jdf, "as")(spark._jvm.org.apache.spark.sql.Encoders.BINARY()).javaRDD()
-    return RDD(raw, spark.sparkContext, NoOpSerializer()).map(_row)
+    return RDD(raw, spark.sparkContext, NoOpSerializer()).map(partial(_row, frame.columns.index(binary)))
 
 
-def _row(line: bytes) -> tuple[Any, ...]:
-    head, _, last = line.partition(b"\n")
-    return *json.loads(head.decode(errors="replace")).values(), last
+def _row(place: int, line: bytes) -> tuple[Any, ...]:
+    head, _, data = line.partition(b"\n")
+    values = [*json.loads(head.decode(errors="replace")).values()]
+    return *values[:place], data, *values[place:]
 
 
 def _in_arrow(

@@ -15,6 +15,7 @@ from densum import api, stages
 from densum.plan import Plan
 from densum.spark import grouping, sampling
 from densum.spark.input.carried import carried_schema
+from densum.spark.mapping import unpickled
 from densum.text.sets import sets
 
 
@@ -53,7 +54,9 @@ def prepared(
 def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan) -> "RDD[Row]":
     settings, cores = plan.settings, records.sparkSession.sparkContext.defaultParallelism
     partitions = settings.partitions or grouping.partition_count(size, cores)
-    return grouping.by_set(records, queries, partitions, settings.max_set_bytes)
+    rows = grouping.in_runs(records, queries, partitions, settings.max_set_bytes)
+    # Kept columns have types that JSON would lose.
+    return unpickled(rows, "text") if carried_schema(records) is None else rows.rdd
 
 
 def outputs(rows: "RDD[Row]", plan: Plan) -> "RDD[stages.Output]":

@@ -92,8 +92,7 @@ def _dates(records: DataFrame) -> tuple[int, dict[str, int]]:
 
 def _memories(earlier: Mapping[str, DataFrame], night: Night) -> DataFrame:
     if "memory" in earlier:
-        rows = earlier["memory"].select(*Memory._fields, F.lit(0))  # `mapped` takes no null bytes last.
-        return mapped(rows, partial(_recalled, night), _LOOKUP)
+        return mapped(earlier["memory"].select(*Memory._fields), partial(_recalled, night), _LOOKUP)
     said = F.array_sort(F.collect_list(F.struct("method", F.col("sentences.text").alias("text"))))
     told = earlier["summaries"].groupBy("set_id").agg(F.flatten(said["text"]).alias("told"))
     read = earlier["scores"].groupBy("set_id").agg(F.collect_set("text").alias("read"))
@@ -102,7 +101,7 @@ def _memories(earlier: Mapping[str, DataFrame], night: Night) -> DataFrame:
 
 def _recalled(night: Night, rows: Rows) -> Rows:
     for row in rows:
-        values = (bytes(value) if isinstance(value, bytearray) else value for value in row[:-1])
+        values = (bytes(value) if isinstance(value, bytearray) else value for value in row)
         yield row[0], Memory._make(values).on(night).packed()
 
 
