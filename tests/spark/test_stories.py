@@ -87,6 +87,7 @@ def test_two_nights_of_the_job(tmp_path, capsys):
     assert 'href="https://' in (second / "digest.html").read_text()
 
 
+@pytest.mark.cluster
 def test_a_feed_in_several_parts(spark, feed):
     frame = spark.createDataFrame(feed[::-1], "doc_id string, text string").repartition(3)
     tables, expected = densum.spark.summarize(frame, stories=True), night(feed, stories=True)
