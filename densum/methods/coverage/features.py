@@ -1,6 +1,7 @@
 """What the model knows of a concept. No feature names a word, so the weights carry to other languages."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from densum.arrays import Array, Floats, Ints, divide, matches, place_in_group, total
 from densum.methods import density
 from densum.methods.coverage.concepts import Concepts, Vocabulary
-from densum.methods.coverage.query import Match
+from densum.methods.coverage.match import Match
 from densum.methods.selection import relative_weight
 from densum.methods.walk import all_pairs, implicit_graph, random_walk
 from densum.settings import Settings
@@ -92,8 +93,12 @@ class Features:
 
     @cached_property
     def _asked(self) -> tuple[Ints, Ints] | None:
-        sets = np.arange(len(self.batch.sets))
-        return self.vocabulary.texts_holding(self.batch.query_words, sets) if self.match else None
+        if not self.match:
+            return None
+        # A query that matches nothing must count for nothing, whatever the batch's other queries do.
+        words, matched = self.batch.query_words, self.batch.sum_by_set(self.match.own) > 0
+        words = replace(words, stem=np.where(matched[words.owner], words.stem, -1))
+        return self.vocabulary.texts_holding(words, np.arange(len(matched)))
 
     @property
     def query_phrases(self) -> Floats:

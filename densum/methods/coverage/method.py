@@ -5,6 +5,7 @@ from scipy.sparse import vstack
 
 from densum.arrays import Bools, Floats, Ints, largest, size
 from densum.methods.budget import Budget
+from densum.methods.coverage import query
 from densum.methods.coverage.candidates import Worth, candidates
 from densum.methods.coverage.features import Features
 from densum.methods.coverage.model import Weights, shipped
@@ -70,8 +71,12 @@ def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -
     gain = holders.T @ weight
     value, bonus = gain * per_length * factor, np.zeros(len(batch))
     if features.match:
-        answers = features.match.answers(
-            features.query_phrases, value, is_eligible(vectors) & ~features.is_question & (factor > 0)
+        answers = query.answers(
+            vectors,
+            features.match,
+            features.query_phrases,
+            value,
+            is_eligible(vectors) & ~features.is_question & (factor > 0),
         )
         factor, value, is_answer = factor * answers.factor, value * answers.factor, answers.is_sure
         # Each answer is worth more than all that come after it.

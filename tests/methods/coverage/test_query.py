@@ -41,6 +41,13 @@ def test_each_set_follows_its_own_query():
     assert status == dict.fromkeys(queries, "matched") | {"kettle-reviews": "missing"}
 
 
+def test_a_query_that_matches_nothing_changes_no_score_whatever_its_neighbours_ask():
+    def scores(queries):
+        return [row for row in run_stages(SETS, queries)["scores"] if row["set_id"] == "harbour-storm"]
+
+    assert scores(QUERIES | {"harbour-storm": "of the zeppelin"}) == scores({"harbour-storm": "zeppelin"})
+
+
 def test_a_chat_is_answered_with_statements_in_time_order():
     chat = [
         "checkout is throwing errors for eu users",
