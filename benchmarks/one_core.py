@@ -31,20 +31,20 @@ print(statistics.median(seconds(*call) for call in json.load(sys.stdin)))
 """
 
 
-def in_process(name: str, sets: list[list[str]], *, loaded: bool = False) -> tuple[float, list[str]]:
-    """Megabytes a second, and the summaries. If `loaded`, one set has loaded the language's lists before."""
+def in_process(name: str, sets: list[list[str]], *, warm: int = 0) -> tuple[float, list[str]]:
+    """Megabytes a second, and the summaries. The first `warm` sets are summarized once before the clock starts."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(_one_pass, (name, sets, loaded))
+        return pool.apply(_one_pass, (name, sets, warm))
 
 
-def _one_pass(name: str, sets: list[list[str]], loaded: bool) -> tuple[float, list[str]]:
+def _one_pass(name: str, sets: list[list[str]], warm: int) -> tuple[float, list[str]]:
     def summarize(some: list[list[str]]) -> list[str]:
         if name not in METHODS:
             return list(map({"scikit-learn": peers.scikit_learn, "sumy": peers.sumy}[name], some))
         query = QUERY if METHODS[name].query is Query.NEEDED else None
         return [summary.text for summary in densum.summarize_many(some, method=name, query=query)]
 
-    summarize(sets[:1] if loaded else [["Imports take time. They are not what is measured."]])
+    summarize(sets[:warm] or [["Imports take time. They are not what is measured."]])
     started = time.perf_counter()
     summaries = summarize(sets)
     elapsed = time.perf_counter() - started
@@ -53,7 +53,7 @@ def _one_pass(name: str, sets: list[list[str]], loaded: bool) -> tuple[float, li
 
 def english(texts: list[list[str]]) -> Rows:
     speed = {"sumy": in_process("sumy", texts[::25])[0]}
-    speed |= _medians(["scikit-learn", "coverage", "lexrank", "dsr-g", "densgsd", "dpsc", "lead"], texts)
+    speed |= _medians(["scikit-learn", "coverage", "lexrank", "densgsd", "dpsc", "lead"], texts)
     for name, own in speed.items():
         yield name, f"{own:.3g}", f"{own / speed['scikit-learn']:.2f}", f"{own / speed['sumy']:.0f}"
 
@@ -63,8 +63,11 @@ def languages(root: Path) -> Rows:
         sets = corpora.read_sets(root / corpus).values()
         # XQuAD asks many questions of the same passages.
         texts = [list(own) for own in dict.fromkeys(tuple(one.text for one in own) for own in sets)]
-        own, peer = _medians(["coverage", "scikit-learn"], texts, loaded=True).values()
-        yield language, f"{own:.2f}", f"{peer:.2f}", f"{own / peer:.2f}"
+        cells = []
+        for warm in (1, len(texts)):  # With the language's lists loaded; and with its words stemmed too.
+            own, peer = _medians(["coverage", "scikit-learn"], texts, warm=warm, passes=3).values()
+            cells += [f"{own:.1f}", f"{own / peer:.1f}"]
+        yield language, *cells
 
 
 def one_call(folder: Path, checkouts: Sequence[Path]) -> Rows:
@@ -81,7 +84,9 @@ def one_call(folder: Path, checkouts: Sequence[Path]) -> Rows:
         yield checkout.resolve().name, 1000 * median(own)
 
 
-def _medians(names: list[str], texts: list[list[str]], *, loaded: bool = False) -> dict[str, float]:
+def _medians(
+    names: list[str], texts: list[list[str]], *, warm: int = 0, passes: int = PASSES
+) -> dict[str, float]:
     """In turns, so that a slow minute falls on all alike."""
-    passes = [{name: in_process(name, texts, loaded=loaded)[0] for name in names} for _ in range(PASSES)]
-    return {name: median(one[name] for one in passes) for name in names}
+    speeds = [{name: in_process(name, texts, warm=warm)[0] for name in names} for _ in range(passes)]
+    return {name: median(one[name] for one in speeds) for name in names}

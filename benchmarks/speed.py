@@ -167,7 +167,14 @@ class Bench:
 # Each part's title and columns.
 PARTS = {
     "core": ["summarize_many on one core", "Summarizer", "MB/s", "Times scikit-learn", "Times sumy"],
-    "languages": ["Other languages on one core", "Language", "MB/s", "scikit-learn", "Times as fast"],
+    "languages": [
+        "Other languages on one core",
+        "Language",
+        "MB/s",
+        "Times scikit-learn",
+        "Again: MB/s",
+        "Times",
+    ],
     "call": ["One call on five passages with a question", "Checkout", "Milliseconds"],
     "nights": nights.COLUMNS,
     "features": ["Other interfaces and options", "Work", "2 MB", "50 MB"],
