@@ -13,14 +13,14 @@ from densum.version import __version__
 
 if TYPE_CHECKING:
     from densum.api import Summary, summarize, summarize_many
+    from densum.api.table import summarize_table
     from densum.formats.markup import plain_text
-    from densum.table_api import summarize_table
 
 __all__ = [
     "DensumError", "Document", "Summary", "UsageError", "__version__", "plain_text", "summarize",
     "summarize_many", "summarize_table",
 ]  # fmt: skip
-_HOMES = {"plain_text": "formats.markup", "summarize_table": "table_api"}
+_HOMES = {"plain_text": "formats.markup", "summarize_table": "api.table"}
 
 
 def __getattr__(name: str) -> Any:

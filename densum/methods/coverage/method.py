@@ -20,7 +20,7 @@ from densum.text.vectors import Vectors
 
 _WORD_AGAINST_PAIR = 0.1
 _CONVERSATIONS = ("chat", "mail")
-_TOLD_WORD, _TOLD_PAIR = 0.85, 0.7  # For each doubling of the earlier summaries' sentences that hold it.
+_TOLD_WORD, _TOLD_PAIR = 0.7, 0.5  # For each doubling of the earlier summaries' sentences that hold it.
 
 
 def coverage(vectors: Vectors, weights: Weights | None) -> tuple[Ranking, Selection]:
