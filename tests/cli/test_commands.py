@@ -56,7 +56,7 @@ def test_preview_names_what_it_leaves_out(articles, tmp_path, capsys):
     assert main(["preview", *articles, str(tmp_path / "c.txt"), "--method", "lead,dpsc"]) == 0
     printed = capsys.readouterr()
     assert "c.txt" in printed.err
-    assert printed.out.count("A storm closed the port.") == 2
+    assert printed.out.count("Ferries stayed in. A storm closed the port.") == 2
 
 
 def test_preview_prints_under_an_ascii_locale(tmp_path):
