@@ -32,7 +32,7 @@ print(statistics.median(seconds(*call) for call in json.load(sys.stdin)))
 
 
 def in_process(name: str, sets: list[list[str]], *, warm: int = 0) -> tuple[float, list[str]]:
-    """Megabytes a second, and the summaries. The first `warm` sets are summarized once before the clock starts."""
+    """Megabytes a second, and the summaries. The first `warm` sets also run before the clock starts."""
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         return pool.apply(_one_pass, (name, sets, warm))
 
