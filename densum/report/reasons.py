@@ -21,7 +21,8 @@ def added_words(chosen: Sequence[str], others: Sequence[str], language: str, ste
     tokens = Tokens.of(words, [language], np.zeros(len(words.lengths), np.int64), stemmer)
     first = number_pairs(tokens.owner, tokens.stem)[1]
     in_set = size(tokens.stem[first], len(tokens.checksums))
-    own = first[(tokens.owner[first] < len(chosen)) & ~tokens.are(Kind.STOP)[first]]
+    # Figures are left out, since "48,000" is two words here.
+    own = first[(tokens.owner[first] < len(chosen)) & ~tokens.are(Kind.STOP | Kind.NUMBER)[first]]
     own = own[size(tokens.stem[own], len(tokens.checksums))[tokens.stem[own]] == 1]
     own = own[np.lexsort((-in_set[tokens.stem[own]], tokens.owner[own]))]
     added: list[list[str]] = [[] for _ in chosen]

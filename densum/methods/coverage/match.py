@@ -13,8 +13,8 @@ class Match:
 
     def __init__(self, vectors: Vectors) -> None:
         self._batch = batch = vectors.batch
-        self.holds = vectors.boolean[:, np.flatnonzero(vectors.is_asked)]
-        self.owner = vectors.set_of_term[vectors.is_asked]
+        self.holds = vectors.boolean[:, np.flatnonzero(vectors.asked.terms)]
+        self.owner = vectors.set_of_term[vectors.asked.terms]
         # BM25 with each term counted once, k1 = 1.2 and b = 0.4.
         holders = size(self.holds.indices, len(self.owner))
         self.rarity = np.log((batch.set_size[self.owner] + 1) / (holders + 0.5))

@@ -39,14 +39,14 @@ def answers(
     of_document = words.against_best((in_document @ words.rarity)[batch.document_of_sentence])
     match = (words.own + _DOCUMENT * of_document + _PHRASES * words.against_best(phrases)) * (words.own > 0)
     if vectors.meaning:
-        found = divide(size(words.owner, len(batch.sets)), vectors.query_length)
+        found = divide(vectors.asked.found, vectors.asked.length)
         match = match * found[owner] + _MEANING * vectors.query_meaning
     match = words.against_best(match * may_answer)
 
     is_theme = _is_theme(vectors, words, in_document)
     is_question = np.array([bool(_ONE_QUESTION.fullmatch(one.query or "")) for one in batch.sets])
     # One word of several may match by accident.
-    is_weak = (np.array(vectors.query_status) == "weak") & (vectors.asked_together < 2)
+    is_weak = (np.array(vectors.query_status) == "weak") & (vectors.asked.together < 2)
     count = np.where(is_weak, 1, ANSWERS) * (is_theme | is_question)
     merit = without_noise(match + _GENERAL_VALUE * words.against_best(general_value))
     rank = np.empty(len(batch), np.int64)
@@ -64,11 +64,11 @@ def _is_theme(vectors: Vectors, words: Match, in_document: csr_array) -> Bools:
     batch, sets = vectors.batch, len(vectors.batch.sets)
     # One sentence is not counted, or no word of a small set could be minor.
     others = np.diff(vectors.by_term.indptr) - 1
-    is_rare = others[vectors.is_asked] <= _MINOR * largest(vectors.set_of_term, others, sets)[words.owner]
+    is_rare = others[vectors.asked.terms] <= _MINOR * largest(vectors.set_of_term, others, sets)[words.owner]
     documents = total(batch.set_of_document, batch.document_size > 0, sets)[words.owner]
     is_minor = is_rare | (2 * size(in_document.indices, len(is_rare)) < documents)
     together = largest(batch.set_of_sentence, words.holds @ (1.0 * is_minor), sets)
     if vectors.meaning:  # A word that the set lacks can be matched too.
-        together += vectors.query_length - size(words.owner, sets)
-    is_theme: Bools = 2 * together > vectors.query_length
+        together += vectors.asked.length - vectors.asked.found
+    is_theme: Bools = 2 * together > vectors.asked.length
     return is_theme
