@@ -13,5 +13,7 @@ exec "\${DENSUM_PYTHON:-python$version}" -s "\$@"
 LAUNCHER
 chmod +x "$2/bin/python"
 rm -rf "$2/packages/bin" # These scripts name this machine's Python.
-tar -czf "$3" -C "$2" bin packages
+tar -cf "$3.tar" -C "$2" bin packages
+gzip -1 <"$3.tar" >"$3" # Higher levels take far longer, and save little.
+rm "$3.tar"
 echo "Wrote $3, for nodes that have python$version."

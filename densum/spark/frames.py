@@ -85,8 +85,8 @@ def summarize(
 
 def _remote(feed: stories.Feed) -> Tables:
     plan = replace(sampling.learned(feed.sampled, None, feed.plan), carried=carried_schema(feed.records))
-    # A client is not told the cluster's size, so by default Spark chooses the partitions.
-    rows = grouping.in_runs(feed.records, feed.lookups, plan.settings.partitions, plan.settings.max_set_bytes)
+    partitions = plan.settings.partitions or grouping.few_partitions(feed.records)
+    rows = grouping.in_runs(feed.records, feed.lookups, partitions, plan.settings.max_set_bytes)
     stored = connect.outputs(rows, plan)
     frames = {name: connect.table(stored, name, schema) for name, schema in _schemas(plan).items()}
     return Tables(**frames, boilerplate=plan.boilerplate, _stored=[stored, *feed.stored])

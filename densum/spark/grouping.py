@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 from densum.documents import MEMORY, STORY
 from densum.formats.records import Record
 
+_MANY_RECORDS = 200_000
 _SMALLEST_PARTITION_BYTES = 8_000_000
 _LARGEST_PARTITION_BYTES = 96_000_000
 
@@ -21,6 +22,16 @@ def partition_count(size: int | None, cores: int) -> int:
         min(4, size // (cores * _SMALLEST_PARTITION_BYTES)), size / (cores * _LARGEST_PARTITION_BYTES), 1
     )
     return cores * math.ceil(waves)
+
+
+def few_partitions(records: DataFrame) -> int | None:
+    """For a Connect client, which is not told the cluster's size. None leaves a large input to Spark.
+
+    Spark's usual 200 tasks would take far longer to start than a small input takes to summarize.
+    """
+    lengths = records.select(F.length("text").alias("length")).limit(_MANY_RECORDS)
+    count, size = lengths.agg(F.count("*"), F.sum("length")).collect()[0]
+    return None if count == _MANY_RECORDS else 2 + (size or 0) // _SMALLEST_PARTITION_BYTES
 
 
 def by_set(documents: DataFrame, lookups: DataFrame | None, partitions: int, max_bytes: int) -> "RDD[Row]":
