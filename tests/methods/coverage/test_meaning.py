@@ -5,6 +5,7 @@ import pytest
 import densum
 from benchmarks.quality import mean_score, rows_of
 from benchmarks.weights import Corpus
+from densum.methods import support
 from densum.text import embeddings, meaning
 from tests.methods.coverage.questions import PASSAGES, QUESTIONS
 
@@ -67,9 +68,10 @@ def test_a_large_set_is_embedded_only_up_to_the_bound(monkeypatch):
     )
     monkeypatch.setattr(meaning, "MOST_FOR_A_QUERY", 20)
     monkeypatch.setattr(meaning, "MOST_IN_A_SET", 30)
+    monkeypatch.setattr(support, "_MOST_EMBEDDED", 10)
     reviews = [f"Part {number} of the kettle broke in week {number % 7}." for number in range(500)]
     assert densum.summarize(reviews, query="What failed?", embeddings=MODEL).text
-    assert 20 < sum(embedded) <= 31
+    assert 20 < sum(embedded) <= 1 + 30 + 10  # The query, the choice and the support.
 
 
 def test_a_folder_is_the_same_model(tmp_path):
