@@ -13,6 +13,8 @@ from statistics import fmean
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
+
 from benchmarks import corpora
 from benchmarks.markdown import print_table
 from benchmarks.weights import Corpus, Fitting
@@ -34,9 +36,9 @@ TASKS = {
 }  # fmt: skip
 NEWS = ("duc2002", "duc2003", "tac2009", "multinews", "allsides")
 # Each rule, and the values that turn it off.
-RULES = {
-    "Reading well": {f"readability.{name}": 1.0 for name in ("RUINED", "POOR", "AWKWARD")}
-    | {"candidates.POOR": 1.0},
+RULES: dict[str, dict[str, object]] = {
+    "The learned flaws": {"flaws.cost": lambda _, measures: np.zeros(len(next(iter(measures.values()))))},
+    "The flaws of form": {"readability.RUINED": 1.0, "readability.AWKWARD": 1.0},
     "Near-repeats, and giving way to a later figure": {
         "repeats.NEAR_REPEAT": 1 / 0.7,
         "repeats._ALIKE_LOOSELY": 1 / 0.7,

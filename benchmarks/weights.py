@@ -1,5 +1,6 @@
 """`make weights`: fit the shipped weights again. The argument is the folder that holds the corpora."""
 
+import json
 import sys
 from collections.abc import Collection
 from dataclasses import replace
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 import densum
-from benchmarks import corpora
+from benchmarks import corpora, flaws
 from densum import stages
 from densum.arrays import Bools
 from densum.documents import DocumentSet
@@ -53,12 +54,14 @@ class Fitting:
     def __init__(self, root: Path) -> None:
         self._examples, self._kinds = TrainingExamples(), []
         self.corpora = {name: Corpus.read(root / name) for names in KINDS.values() for name in names}
+        self.vectors: dict[str, list[Vectors]] = {name: [] for name in self.corpora}
         for kind, names in KINDS.items():
             for name in names:
                 (sets, plan), references = self.corpora[name], corpora.read_references(root / name)
                 for vectors in stages.vectorize(stages.tokenize(sets, plan), plan):
                     assert isinstance(vectors, Vectors)
                     self._examples.add(vectors, references)
+                    self.vectors[name].append(vectors)
                 self._kinds += [kind] * len(sets)
         self._folds = np.concatenate([folds(one.sets) for one in self.corpora.values()])
 
@@ -73,4 +76,6 @@ if __name__ == "__main__":
     fitting = Fitting(Path(sys.argv[1]))
     sizes = {name: len(one.sets) for name, one in fitting.corpora.items()}
     SHIPPED.write_text(fitting.fit().to_json({"sets": sizes}), encoding="utf-8")
-    print(f"Wrote {SHIPPED}.")
+    of_flaws = json.dumps(flaws.fit(fitting.vectors), indent=2)
+    SHIPPED.with_name("flaws.json").write_text(of_flaws + "\n", encoding="utf-8")
+    print(f"Wrote weights.json and flaws.json in {SHIPPED.parent}.")

@@ -18,12 +18,14 @@ from densum.arrays import (
     total,
 )
 from densum.methods.budget import Budget
+from densum.methods.coverage import flaws
 from densum.methods.coverage.features import Features
-from densum.methods.coverage.readability import POOR, Readability, readability
+from densum.methods.coverage.readability import Readability, readability
 from densum.methods.coverage.repeats import NearRepeats
 from densum.methods.coverage.search import Candidates
 from densum.text.lexicon import Kind
 
+_READABLE = 0.4  # A report must read better than this, if an earlier one is to give way to it.
 _MOST_POINTS = 50  # A summary of more sentences is a sample, which may come back to a point.
 _CONTESTED = 0.1  # Of its own value, which a sentence keeps after its opposite: "It works", "It never works".
 _RAISED = 0.5  # Of the value of the earlier reports, for a later one with a higher figure.
@@ -38,6 +40,7 @@ class Worth(NamedTuple):
     factor: Floats  # On each sentence's gain.
     bonus: Floats  # Added to it, for an answer to the query.
     is_answer: Bools  # And more than a weak match.
+    is_news: Bools
 
 
 def candidates(
@@ -46,7 +49,8 @@ def candidates(
     batch, owner = features.batch, features.batch.set_of_sentence[members]
     starts, local = np.flatnonzero(opens_group(owner)), np.cumsum(opens_group(owner)) - 1
     room = (budget.limit - batch.sum_by_set(budget.cost * chosen).astype(np.int64))[owner[starts]]
-    reads, has_bonus = readability(features, members), worth.bonus[members] > 0
+    is_news = worth.is_news[members]
+    reads, has_bonus = readability(features, members, is_news), worth.bonus[members] > 0
     # A review makes one point, which its weightiest terms carry. In an article every term may be a new fact.
     is_point = batch.in_short_document[members] & (budget.expected[owner] <= _MOST_POINTS)
     weight = (
@@ -60,7 +64,7 @@ def candidates(
     is_usable = budget.cost[members] <= room[local]
     if chosen.any():
         is_usable &= ~repeats.of_any(members, np.flatnonzero(chosen))
-    compared = repeats.compare(members, is_usable & (alone > POOR))
+    compared = repeats.compare(members, is_usable & (alone > _READABLE))
     factor, pairs = worth.factor[members] * is_usable * ~compared.is_outdated, compared.pairs
     least_gain = _CONTESTED * worth.gain[members] * (size(pairs.this[pairs.differs], len(members)) > 0)
     np.maximum.at(least_gain, compared.higher, _RAISED * worth.gain[members[compared.earlier]])
@@ -69,7 +73,7 @@ def candidates(
     member_of_sentence = np.full(len(batch), -1)
     member_of_sentence[members] = np.arange(len(members))
     needed = np.searchsorted(used, reads.needed)
-    costs = divide(-np.log(POOR) * ~has_bonus[reads.needy], weight[needed])
+    costs = divide(reads.cost * ~has_bonus[reads.needy], weight[needed])
     needs = csr_array((costs, needed, bounds(size(reads.needy, len(members)))), concepts.shape)
     given = Candidates(
         owner=local,
@@ -87,10 +91,18 @@ def candidates(
         concepts=concepts,
         terms=terms,
         needs=needs,
+        echoes=_echoes(features, members, is_news & ~has_bonus),
         least_gain=least_gain,
         bonus=worth.bonus[members],
     )
     return given, reads
+
+
+def _echoes(features: Features, members: Ints, may_echo: Bools) -> csr_array:
+    own = np.flatnonzero(may_echo)
+    this, that, measures = flaws.of_pairs(features, members[own])
+    cost = flaws.cost("repeat", measures)
+    return csr_array((cost, own[that], bounds(size(own[this], len(members)))), (len(members),) * 2)
 
 
 def _concepts(

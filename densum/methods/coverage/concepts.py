@@ -102,6 +102,11 @@ class SomeWords:
         """Whether each sentence has a flagged word."""
         return size(self.owner[flags], self._sentences) > 0
 
+    def count_so_far(self, flags: Bools) -> Ints:
+        """How many words of its sentence are flagged, up to and with each word."""
+        count: Ints = np.cumsum(flags, dtype=np.int64)
+        return count - np.maximum.accumulate((count - flags) * opens_group(self.owner))
+
     def open_with(self, kind: Kind) -> Bools:
         return self.any(opens_group(self.owner) & self.are(kind))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Array, Floats, Ints, divide, matches, place_in_group, total
+from densum.arrays import Array, Bools, Floats, Ints, divide, matches, place_in_group, total
 from densum.methods import density
 from densum.methods.coverage.concepts import Concepts, Vocabulary
 from densum.methods.coverage.match import Match
@@ -40,6 +40,7 @@ class Group(NamedTuple):
 
 class Features:
     def __init__(self, vectors: Vectors, *, with_query_lift: bool = False) -> None:
+        self.vectors = vectors
         self.batch = batch = vectors.batch
         self.vocabulary = Vocabulary(batch)
         self.place = place_in_group(batch.document_of_sentence)
@@ -158,6 +159,27 @@ class Features:
             before - np.maximum.accumulate(before * (self.place == 0))
         ) * ~self.batch.in_short_document
         return place
+
+    @cached_property
+    def opens_document(self) -> Bools:
+        opens: Bools = np.where(self.batch.in_short_document, self.place, self.place_in_prose) == 0
+        return opens
+
+    @cached_property
+    def is_informal(self) -> Bools:
+        """In reviews and chat, fragments are the norm, and "it" is what everyone is talking about."""
+        batch = self.batch
+        unfinished = batch.mean_in_set(self.is_unfinished * batch.length) / batch.mean_in_set(batch.length)
+        is_terse = batch.in_short_document & (batch.mean_in_set(batch.in_short_document) > 0.25)
+        is_informal: Bools = is_terse | (unfinished > 0.4)
+        return is_informal
+
+    @cached_property
+    def is_name(self) -> Bools:
+        """Of each word: whether it nearly always has a capital."""
+        is_listed = self.vocabulary.kind_of_word & int(Kind.STOP | Kind.DAY) != 0
+        is_name: Bools = (self.of_word["capitalized"] > 0.9) & ~is_listed
+        return is_name
 
     @cached_property
     def is_question(self) -> Array:

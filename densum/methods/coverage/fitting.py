@@ -91,12 +91,12 @@ def _fit(parts: list[_Examples], used_sets: Bools, without: Collection[str]) -> 
     if not len(table):
         return {}
     table, mean, scale = _standardized(table)
-    return _named(names, _regress(table, share, count)[:-1], mean[:-1], scale[:-1])
+    return _named(names, regression(table, share, count, _RIDGE)[:-1], mean[:-1], scale[:-1])
 
 
-def _regress(table: Floats, share: Floats, count: Floats) -> Floats:
+def regression(table: Floats, share: Floats, count: Floats, strength: float) -> Floats:
     """Ridge logistic regression. The first column is the bias, which is left almost free."""
-    ridge = np.array([1e-3] + [_RIDGE] * (table.shape[1] - 1))
+    ridge = np.array([1e-3] + [strength] * (table.shape[1] - 1))
 
     def loss_and_slope(theta: Floats) -> tuple[float, Floats]:
         logit = table @ theta

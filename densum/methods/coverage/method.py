@@ -19,7 +19,7 @@ from densum.methods.shortlist import split_queue
 from densum.text.vectors import Vectors
 
 _WORD_AGAINST_PAIR = 0.1
-_CONVERSATIONS = ("chat", "mail")
+_CONVERSATIONS, _NEWS = ("chat", "mail"), ("newswire", "web news")
 _TOLD_WORD, _TOLD_PAIR = 0.7, 0.5  # For each doubling of the earlier summaries' sentences that hold it.
 
 
@@ -34,28 +34,33 @@ def coverage(vectors: Vectors, weights: Weights | None) -> tuple[Ranking, Select
     )
     # Users' own weights are of one kind, and cannot tell a conversation.
     known = shipped().chance_of_kinds(shape) if weights else kinds
-    return choose(
-        vectors,
-        features,
-        known[:, np.isin([*shipped().kinds], _CONVERSATIONS)].sum(axis=1) > 0.5,
-        words,
-        pairs,
-    )
+    return choose(vectors, features, known, words, pairs)
 
 
 def choose(
-    vectors: Vectors, features: Features, is_conversation: Bools, words: Floats, pairs: Floats
+    vectors: Vectors, features: Features, kinds: Floats, words: Floats, pairs: Floats
 ) -> tuple[Ranking, Selection]:
     """From the chance of each word and pair. A sentence's score is its gain alone, for its length."""
     batch, budget = vectors.batch, Budget(vectors.batch)
-    worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words, pairs)
+    is_conversation, is_news = (
+        kinds[:, np.isin([*shipped().kinds], own)].sum(axis=1) > 0.5 for own in (_CONVERSATIONS, _NEWS)
+    )
+    worth, value = _worth(
+        vectors,
+        features,
+        _WORD_AGAINST_PAIR * words,
+        pairs,
+        is_news[batch.set_of_sentence] & ~features.is_informal,
+    )
     ranking = Ranking(batch.set_of_sentence, value).with_suspects_last(batch)
     chosen, needs = _fill(vectors, features, worth, budget, ranking.order)
     in_order = arranged(features, chosen, needs, ranking.scores, worth.is_answer, is_conversation)
     return ranking, completed(vectors, budget, in_order, ranking.order)
 
 
-def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -> tuple[Worth, Floats]:
+def _worth(
+    vectors: Vectors, features: Features, words: Floats, pairs: Floats, is_news: Bools
+) -> tuple[Worth, Floats]:
     """With the value of each sentence alone."""
     batch, vocabulary, owner = vectors.batch, features.vocabulary, vectors.batch.set_of_sentence
     if len(batch.set_of_told):
@@ -82,7 +87,7 @@ def _worth(vectors: Vectors, features: Features, words: Floats, pairs: Floats) -
         # Each answer is worth more than all that come after it.
         lift = (answers.priority > 0) * 30.0**answers.priority * largest(owner, value, len(batch.sets))[owner]
         value, bonus = value + lift, lift / per_length / np.where(lift > 0, factor, 1)
-    return Worth(holders, weight, gain, factor, bonus, is_answer), value
+    return Worth(holders, weight, gain, factor, bonus, is_answer, is_news), value
 
 
 def _fill(
@@ -92,12 +97,12 @@ def _fill(
     batch, owner, repeats = (
         vectors.batch,
         vectors.batch.set_of_sentence,
-        NearRepeats(vectors, worth.bonus > 0, features.place_in_prose == 0),
+        NearRepeats(vectors, worth.bonus > 0),
     )
     chosen, typical_cost = np.zeros(len(batch), bool), batch.sum_by_set(budget.cost) / batch.set_size
     width = np.minimum(5 * budget.expected + 16 + batch.set_size / 50, 4 * MOST_PICKS)
     queue = repeats.first_wordings(order[(is_eligible(vectors) & (worth.factor > 0))[order]])
-    tries = TRIES[:1] if budget.counts_sentences else TRIES
+    tries = 1 if budget.counts_sentences else TRIES
     needs = np.zeros((2, 0), np.int64)
     while len(queue):
         members, queue = split_queue(queue, owner, width)
@@ -111,7 +116,7 @@ def _fill(
         )
         # A set that had to stop early goes back to the rest of its shortlist.
         queue = np.concatenate([members[~picked & (picks >= MOST_PICKS)[owner[members]]], queue])
-        queue, tries = queue[((picks > 0) & (left >= typical_cost))[owner[queue]]], TRIES[:1]
+        queue, tries = queue[((picks > 0) & (left >= typical_cost))[owner[queue]]], 1
         if len(queue):
             gain = worth.holders.T @ (worth.weight_of_concept * (worth.holders @ chosen == 0)) * worth.factor
             queue = queue[

@@ -24,8 +24,7 @@ from densum.text import english
 from densum.text.lexicon import Kind
 from densum.text.vectors import NEAR_REPEAT, Vectors, unit_rows
 
-# As a share of --redundancy. A story's opening, or a new figure, tends to come in new words.
-_ALIKE_LOOSELY = 0.45
+_ALIKE_LOOSELY = 0.45  # As a share of --redundancy. A new figure tends to come in new words.
 _MOST_OUTNUMBERED = 3  # A count that has risen is believed against so many times as many earlier reports.
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[a-z]+")
 
@@ -43,16 +42,12 @@ class Comparison(NamedTuple):
 class NearRepeats(Repeats):
     """Blind to figures and days, so that two reports of a changing figure look alike."""
 
-    def __init__(self, vectors: Vectors, is_answer: Bools, is_opening: Bools) -> None:
+    def __init__(self, vectors: Vectors, is_answer: Bools) -> None:
         self._batch = batch = vectors.batch
         is_timeless = ~vectors.terms_are(Kind.NUMBER | Kind.DAY)[vectors.unit.indices]
-        # Two reports of one event share the set's commonest terms, which rarity would discount.
-        is_report = ~batch.in_short_document & (batch.length > SHORT_WORDS) & ~is_answer
-        is_flat = is_report.repeat(vectors.terms_in_sentence)
-        unit = unit_rows(with_values(vectors.unit, np.where(is_flat, 1, vectors.unit.data) * is_timeless))
+        unit = unit_rows(with_values(vectors.unit, vectors.unit.data * is_timeless))
         # Two answers are alike just by matching the query.
-        share = np.where(is_answer, 1, np.where(is_report & is_opening, _ALIKE_LOOSELY, NEAR_REPEAT))
-        super().__init__(vectors, unit, share * batch.settings.redundancy)
+        super().__init__(vectors, unit, np.where(is_answer, 1, NEAR_REPEAT) * batch.settings.redundancy)
         self._figures = batch.checksum_of(Kind.NUMBER)
 
     def tell_apart(self, one: Ints, other: Ints) -> Bools:

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from densum.arrays import Array, Bools, Floats, Ints, opens_group, place_in_group, ranges, size, total
+from densum.arrays import Bools, Floats, Ints, opens_group, place_in_group, ranges, size, total
 from densum.methods.ranking import without_noise
 
-# Each try: the rank of its first sentence, and the power of length that a gain is divided by.
-TRIES = ((0, 0.8), (1, 1.0), (2, 0.6), (3, 1.0), (4, 0.6), (5, 0.8))
-LENGTH_POWER = 0.8
+TRIES = 6
+LENGTH_POWER = 0.8  # A gain is divided by the sentence's words to this power.
 MOST_PICKS = 250
 GOOD_OPENING = 0.4  # Of the best sentence's value.
 NOVEL = 0.25  # Where not all fit, a sentence is a repeat if less of its terms is new.
@@ -43,22 +42,22 @@ class Candidates:
     concepts: csr_array
     terms: csr_array  # The concepts that are terms. A sentence that brings few new ones repeats the others.
     needs: csr_array  # Times a concept's weight, its cost in log factor until a chosen sentence holds it.
+    echoes: csr_array  # The cost in log factor to a row's sentence, once a column's is chosen.
     least_gain: Floats  # However much of it is covered.
     bonus: Floats
 
 
-def search(given: Candidates, tries: tuple[tuple[int, float], ...]) -> Bools:
+def search(given: Candidates, tries: int) -> Bools:
     """The sentences that each set's most valuable try picks. Each array has a column for each try."""
     owner, starts = given.owner, np.flatnonzero(opens_group(given.owner))
     offered = total(owner, given.cost, len(starts))
     is_tight, has_choice = offered > given.room, offered > AMPLE * given.room
     if not is_tight.any():
-        tries = tries[:1]  # Where everything fits there is no choice to improve on.
-    ranks, powers = np.array(tries).T
-    per_length = given.length[:, None] ** -powers
-    uncovered = np.tile(given.weight_of_concept[:, None], len(tries))
-    left, value = np.tile(given.room[:, None], len(tries)), np.zeros((len(starts), len(tries)))
-    picked = np.zeros((len(owner) + 1, len(tries)), bool)  # The last row stands for no predecessor.
+        tries = 1  # Where everything fits there is no choice to improve on.
+    per_length = given.length[:, None] ** -LENGTH_POWER
+    uncovered = np.tile(given.weight_of_concept[:, None], tries)
+    left, value = np.tile(given.room[:, None], tries), np.zeros((len(starts), tries))
+    picked = np.zeros((len(owner) + 1, tries), bool)  # The last row stands for no predecessor.
     is_open = given.cost[:, None] <= left[owner]
     floor = (np.where(has_choice, FLOOR, LOOSE_FLOOR) * np.maximum.reduceat(given.factor_alone, starts))[
         owner, None
@@ -76,10 +75,10 @@ def search(given: Candidates, tries: tuple[tuple[int, float], ...]) -> Bools:
             )
             + given.bonus[:, None]
         )
-        reading *= np.exp(-(given.needs @ uncovered))
+        reading *= np.exp(-(given.needs @ uncovered + given.echoes @ picked[:-1]))
         gain *= is_open * given.factor[:, None] * reading * (reading >= floor)
         picks, trial = (
-            _best(gain * per_length, owner, starts) if step else _first(given, gain[:, 0], ranks, is_tight)
+            _best(gain * per_length, owner, starts) if step else _first(given, gain[:, 0], tries, is_tight)
         )
         if not len(picks):
             break
@@ -95,7 +94,7 @@ def search(given: Candidates, tries: tuple[tuple[int, float], ...]) -> Bools:
     return chosen
 
 
-def _first(given: Candidates, gain: Floats, ranks: Array, is_tight: Bools) -> tuple[Ints, Ints]:
+def _first(given: Candidates, gain: Floats, tries: int, is_tight: Bools) -> tuple[Ints, Ints]:
     """The first pick of each try: documents' own openings, best first, unless they are much worse."""
     starts = np.flatnonzero(opens_group(given.owner))
     owner, value = given.owner, without_noise(gain / given.length**LENGTH_POWER)
@@ -103,8 +102,10 @@ def _first(given: Candidates, gain: Floats, ranks: Array, is_tight: Bools) -> tu
     starters = np.flatnonzero(np.where(np.logical_or.reduceat(is_good, starts)[owner], is_good, value > 0))
     starters = starters[np.lexsort((-value[starters], owner[starters]))]
     choices = size(owner[starters], len(starts))[owner[starters], None]
-    is_tried = is_tight[owner[starters], None] | (np.arange(len(ranks)) == 0)
-    starter, trial = np.nonzero(is_tried & (place_in_group(owner[starters])[:, None] == ranks % choices))
+    is_tried = is_tight[owner[starters], None] | (np.arange(tries) == 0)
+    starter, trial = np.nonzero(
+        is_tried & (place_in_group(owner[starters])[:, None] == np.arange(tries) % choices)
+    )
     return starters[starter], trial
 
 

@@ -15,7 +15,7 @@ def plain_search(given, tries, number):
         {i: {c: value for c, value in enumerate(matrix[[i]].toarray()[0]) if value} for i in own}
         for matrix in (given.concepts, given.terms, given.needs)
     )
-    repeats = set(zip(*given.repeats, strict=True))
+    repeats, echoes = set(zip(*given.repeats, strict=True)), given.echoes.toarray()
     is_tight = sum(given.cost[own]) > room
     floor = (search.FLOOR if sum(given.cost[own]) > search.AMPLE * room else search.LOOSE_FLOOR) * max(
         given.factor_alone[own]
@@ -27,6 +27,7 @@ def plain_search(given, tries, number):
         reading *= math.exp(
             -sum(cost * given.weight_of_concept[c] for c, cost in needs[i].items() if c not in covered)
         )
+        reading *= math.exp(-sum(echoes[i, chosen]))
         is_repeat = any(i == j or (i, j) in repeats for j in chosen)
         if is_repeat or reading < floor or sum(given.cost[[*chosen, i]]) > room:
             return 0
@@ -38,18 +39,18 @@ def plain_search(given, tries, number):
         )
         return (new + given.bonus[i]) * given.factor[i] * reading
 
-    def greedy(pick, power):
+    def greedy(pick):
         chosen, value = [], 0
         while (own_gain := gain(pick, chosen)) > 0:
             chosen, value = [*chosen, pick], value + own_gain
-            pick = max(own, key=lambda i: gain(i, chosen) / given.length[i] ** power)
+            pick = max(own, key=lambda i: gain(i, chosen) / given.length[i] ** search.LENGTH_POWER)
         return round(value, 9), sorted(chosen)
 
     alone = {i: gain(i, []) / given.length[i] ** search.LENGTH_POWER for i in own}
     ranked = sorted((i for i in own if alone[i] > 0), key=lambda i: -alone[i])
     starts = [i for i in ranked if given.is_opening[i] and alone[i] > search.GOOD_OPENING * alone[ranked[0]]]
     starts = starts or ranked
-    found = [greedy(starts[rank % len(starts)], power) for rank, power in (tries if is_tight else tries[:1])]
+    found = [greedy(starts[rank % len(starts)]) for rank in range(tries if is_tight else 1)]
     return max(found, key=lambda one: one[0])[1]
 
 

@@ -4,8 +4,10 @@ import re
 import pytest
 
 import densum
+from benchmarks import flaws
 from benchmarks.weights import Fitting
 from densum.evaluation.training import Training
+from densum.methods.coverage.flaws import coefficients
 from densum.methods.coverage.model import OWN_KIND, shipped
 from densum.plan import Plan
 from tests.sample import REFERENCES, SETS, document_sets
@@ -45,7 +47,10 @@ class TestWeights:
 
 def test_the_shipped_weights_are_what_fitting_gives(corpora):
     """If not, run `make weights`."""
-    fitted = Fitting(corpora).fit()
+    fitting = Fitting(corpora)
+    for flaw, weights in flaws.fit(fitting.vectors).items():
+        assert weights == pytest.approx(coefficients()[flaw], abs=0.02), flaw
+    fitted = fitting.fit()
     assert fitted.kinds.keys() == shipped().kinds.keys()
     for part, table in shipped().tables.items():
         for name, values in table.items():
