@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks import corpora
-from densum.arrays import Array, Bools, Ints, place_in_group
+from densum.arrays import Array, Bools, Ints
 from densum.methods.coverage import flaws
 from densum.methods.coverage.concepts import SomeWords
 from densum.methods.coverage.features import Features
@@ -63,7 +63,7 @@ def _words(features: Features, sentences: Ints, hanging: list[list[int]]) -> Exa
     measures = flaws.of_words(features, sentences, words) | {"after_predecessor": follows[words.owner]}
     _, first, stem = np.unique(words.stem, return_index=True, return_inverse=True)
     kept = words.are(Kind.STOP) | (words.owner[first][stem] == words.owner)
-    places = np.column_stack([words.owner, place_in_group(words.owner)]).tolist()
+    places = np.column_stack([words.owner, words.place]).tolist()
     return _kept(measures, np.array([place in hanging for place in places]), kept)
 
 

@@ -48,19 +48,19 @@ def divide(top: Array | float, bottom: Array) -> Floats:
 def bounds(sizes: Array) -> Ints:
     """Where each group starts, and where the last one ends."""
     edges = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, dtype=np.int64, out=edges[1:])
+    sizes.cumsum(dtype=np.int64, out=edges[1:])
     return edges
 
 
 def owners(sizes: Array) -> Ints:
     """[0, 0, 1, 1, 1] for the sizes [2, 3]."""
-    return np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(sizes)).repeat(sizes)
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The ranges that begin at `starts`, one after another."""
     edges = bounds(sizes)
-    return np.arange(edges[-1]) + np.repeat(starts - edges[:-1], sizes)
+    return np.arange(edges[-1]) + (starts - edges[:-1]).repeat(sizes)
 
 
 def opens_group(group_of_item: Array) -> Bools:

@@ -6,9 +6,10 @@ a time. What was rejected earlier passes through to the last stage, which turns 
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+import numpy as np
 import pyarrow as pa
 
 from densum.documents import DocumentSet, Quiet, Reason, Reject
@@ -45,6 +46,7 @@ class Output(NamedTuple):
 
 def tokenize(items: Iterable[Item], plan: Plan) -> Iterator[Batch | list[Item]]:
     """Check the sets, gather them into batches, and find their languages, sentences and words."""
+    _keep_freed_memory()
     for group in _groups(_checked(items, plan)):
         left_out = [item for item in group if not isinstance(item, DocumentSet) or not item.documents]
         if sets := [item for item in group if isinstance(item, DocumentSet) and item.documents]:
@@ -89,6 +91,15 @@ def rank(items: Iterable[Vectors | list[Item]], plan: Plan) -> Iterator[Output]:
 def run(items: Iterable[Item], plan: Plan) -> Iterator[Output]:
     """All three stages, in this process."""
     return rank(vectorize(tokenize(items, plan), plan), plan)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Stop glibc from returning each batch's arrays to the kernel, only to fault them in again.
+
+    It learns from the largest block that it has freed, up to 32 MB, how much to keep. See mallopt(3).
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def _guarded(

@@ -31,8 +31,8 @@ class Claims:
 
     def __init__(self, batch: Batch, sentences: Ints, end_of_stem: Ints) -> None:
         tokens, self.count = batch.words, len(sentences)
-        first = np.searchsorted(tokens.owner, sentences)
-        self.length = np.searchsorted(tokens.owner, sentences, "right") - first
+        first = batch.word_edges[sentences]
+        self.length = batch.word_edges[sentences + 1] - first
         words, owner = ranges(first, self.length), owners(self.length)
         stem, kind = tokens.stem[words], tokens.kind[words]
         end = end_of_stem[stem].astype(np.int64)

@@ -1,13 +1,11 @@
 """From records to results: the shuffle and the three stages, for the job and for `densum.spark.summarize`."""
 
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from threading import Thread
 
-import numpy as np
 from pyspark import RDD, SparkContext
 from pyspark.sql import DataFrame, Row
 
@@ -62,18 +60,8 @@ def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, pl
 def outputs(rows: "RDD[Row]", plan: Plan) -> "RDD[stages.Output]":
     """Spark fuses these into one Python worker, so nothing is serialized between them."""
     return (
-        rows.mapPartitions(_keeping_freed_memory)
-        .mapPartitions(partial(sets, settings=plan.settings))
+        rows.mapPartitions(partial(sets, settings=plan.settings))
         .mapPartitions(partial(stages.tokenize, plan=plan))
         .mapPartitions(partial(stages.vectorize, plan=plan))
         .mapPartitions(partial(stages.rank, plan=plan))
     )
-
-
-def _keeping_freed_memory(rows: Iterable[Row]) -> Iterable[Row]:
-    """Stop glibc from returning each batch's arrays to the kernel, only to fault them in again.
-
-    It learns from the largest block that it has freed, up to 32 MB, how much to keep. See mallopt(3).
-    """
-    np.empty(31 << 20, np.uint8)
-    return rows

@@ -150,6 +150,11 @@ class Batch:
         return short[self.document_of_sentence]
 
     @cached_property
+    def word_edges(self) -> Ints:
+        """Where each sentence's words start, and where the last one's end."""
+        return np.searchsorted(self.words.owner, np.arange(len(self) + 1))
+
+    @cached_property
     def kinds(self) -> Ints:
         """The flags of each sentence's words, together."""
         return self.words.kinds_of_owner(len(self))

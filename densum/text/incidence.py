@@ -34,6 +34,10 @@ class Incidence:
     def counts(self) -> csr_array:
         return with_values(self.holders, np.diff(self._entries, append=len(self._order)).astype(np.float64))
 
+    @property
+    def first_use_of_entry(self) -> Ints:
+        return self._order.take(self._entries)
+
     @cached_property
     def uses(self) -> Ints:
         return np.diff(self._first, append=len(self._order))

@@ -12,9 +12,8 @@ from densum.arrays import (
     bounds,
     divide,
     opens_group,
-    row_of_entry,
+    owners,
     size,
-    sort_stably,
     total,
 )
 from densum.methods.budget import Budget
@@ -99,7 +98,8 @@ def candidates(
 
 
 def _echoes(features: Features, members: Ints, may_echo: Bools) -> csr_array:
-    own = np.flatnonzero(may_echo)
+    if not len(own := np.flatnonzero(may_echo)):
+        return csr_array((len(members),) * 2)
     this, that, measures = flaws.of_pairs(features, members[own])
     cost = flaws.cost("repeat", measures)
     return csr_array((cost, own[that], bounds(size(own[this], len(members)))), (len(members),) * 2)
@@ -112,24 +112,27 @@ def _concepts(
 
     Most concepts are in one member alone, so that no choice can change what they bring it.
     """
-    member_of_sentence = np.full(holders.shape[1], -1, np.int32)
-    member_of_sentence[members] = np.arange(len(members))
-    entry = np.flatnonzero(member_of_sentence[holders.indices] >= 0)
-    concept, member = row_of_entry(holders)[entry], member_of_sentence[holders.indices[entry]]
-    kind = features.vocabulary.kind_of_word
-    is_term = (
-        is_point[member] & (concept < len(kind)) & (kind.take(concept, mode="clip") & int(Kind.STOP) == 0)
+    by_concept = holders[:, members]
+    by_member = by_concept.tocsc()
+    member, concept, kind = (
+        owners(np.diff(by_member.indptr)),
+        by_member.indices,
+        features.vocabulary.kind_of_word,
     )
-    is_tracked = np.zeros(len(weight), bool)
-    is_tracked[np.concatenate([concept[~opens_group(concept) | is_term], needed])] = True
-    tracked = is_tracked[concept]
-    own_gain = total(member[~tracked], weight[concept[~tracked]], len(members))
-
-    used, (member, order) = np.flatnonzero(is_tracked), sort_stably(member[tracked])
-    column = (np.cumsum(opens_group(concept[tracked])) - 1)[order]
+    is_term = is_point[member] & (concept < len(kind))
+    is_term[is_term] = kind[concept[is_term]] & int(Kind.STOP) == 0
+    is_tracked = np.diff(by_concept.indptr) > 1
+    is_tracked[concept[is_term]] = is_tracked[needed] = True
+    used, tracked = np.flatnonzero(is_tracked), is_tracked.take(concept)
+    column = np.cumsum(is_tracked).take(concept) - 1
 
     def matrix(kept: Bools) -> csr_array:
-        edges = bounds(size(member[kept], len(members)))
+        edges = bounds(kept)[by_member.indptr]
         return csr_array((np.ones(edges[-1]), column[kept], edges), (len(members), len(used)))
 
-    return used, matrix(np.ones(len(member), bool)), matrix(is_term[tracked][order]), own_gain
+    return (
+        used,
+        matrix(tracked),
+        matrix(is_term),
+        total(member, weight.take(concept) * ~tracked, len(members)),
+    )

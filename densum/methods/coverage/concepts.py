@@ -12,8 +12,8 @@ from densum.arrays import (
     opens_group,
     owners,
     ranges,
-    row_of_entry,
     size,
+    to_arrow,
     with_values,
 )
 from densum.text.batch import Batch
@@ -33,12 +33,12 @@ class Concepts(Incidence):
         # Of each document, only the first sentence that holds the concept.
         self.first_holders = with_values(self.holders, is_first.astype(np.float64))
 
-    def came_earlier(self, concepts: Ints, sentences: Ints) -> Bools:
-        """Whether each concept is also in an earlier sentence of the same document."""
-        rows = self.holders.shape[1]
-        entries = row_of_entry(self.holders) * rows + self.holders.indices
-        earlier: Bools = self.first_holders.data[np.searchsorted(entries, concepts * rows + sentences)] == 0
-        return earlier
+    def first_uses(self) -> tuple[Bools, Bools]:
+        """For each use, whether it is its concept's first in its sentence, and in its document."""
+        in_sentence, in_document = np.zeros((2, len(self.feature_of_use)), bool)
+        use = self.first_use_of_entry
+        in_sentence[use], in_document[use] = True, self.first_holders.data > 0
+        return in_sentence, in_document
 
     def mean(self, value_of_sentence: Array) -> Floats:
         """The mean over the sentences that hold each concept."""
@@ -89,9 +89,11 @@ class SomeWords:
 
     def __init__(self, batch: Batch, sentences: Ints) -> None:
         words = batch.words
-        first, end = np.searchsorted(words.owner, sentences), np.searchsorted(words.owner, sentences, "right")
+        first, end = batch.word_edges[sentences], batch.word_edges[sentences + 1]
         self.index, self.owner = ranges(first, end - first), owners(end - first)
+        self.place = self.index - first[self.owner]
         self.stem, self.kind = words.stem[self.index], words.kind[self.index]
+        self.text = batch.text.take(to_arrow(sentences))
         self.capitalized, self._sentences = words.capitalized[self.index], len(sentences)
 
     def are(self, kind: Kind) -> Bools:
@@ -108,7 +110,7 @@ class SomeWords:
         return count - np.maximum.accumulate((count - flags) * opens_group(self.owner))
 
     def open_with(self, kind: Kind) -> Bools:
-        return self.any(opens_group(self.owner) & self.are(kind))
+        return self.any((self.place == 0) & self.are(kind))
 
     def before(self, flags: Bools, steps: int = 1) -> Bools:
         """The flag of the word so many steps earlier in the sentence, or later if they are negative."""

@@ -16,22 +16,20 @@ from densum.arrays import (
     Bools,
     Floats,
     Ints,
+    bounds,
     matches,
-    number_pairs,
-    place_in_group,
     row_of_entry,
     size,
-    total,
     with_values,
 )
 from densum.methods.coverage.concepts import SomeWords
 from densum.methods.coverage.features import Features
 from densum.text.lexicon import Kind
 
-_DAY = 86_400
+_DAY, _UNDATED = 86_400, 1e12
 _VERB = r"\b(?:is|are|was|were|ha[sd]|have|will|would|can|could|may|said|says|do|does|did)\b|[a-z]ed\b"
 _MARKS = {
-    "opens_with_a_mark": r"""^[^\pL\pN\p{Pi}\p{Sc}"`'„»「¿¡]""",
+    "opens_with_a_mark": r"^[!#%&(-/:-@\[-_{-~—–…•]",
     "ends_with_a_date": r"\d, (?:19|20)\d\d\W*$",
     "exclaims": "!$",
 }
@@ -41,7 +39,7 @@ def cost(flaw: str, measures: dict[str, Array]) -> Floats:
     """Minus the logarithm of the chance of being free of the flaw, so that costs add up."""
     weights = coefficients()[flaw]
     logit = weights["bias"] + sum(weights[name] * values for name, values in measures.items())
-    return np.asarray(np.logaddexp(0, logit))
+    return np.asarray(np.log1p(np.exp(logit)))
 
 
 @cache
@@ -52,7 +50,7 @@ def coefficients() -> dict[str, dict[str, float]]:
 def of_sentences(features: Features, sentences: Ints) -> dict[str, Array]:
     batch, texts = features.batch, features.batch.text.take(sentences)
     is_english = (np.array(batch.language_of_document) == "en")[batch.document_of_sentence[sentences]]
-    capitals = total(batch.words.owner, batch.words.capitalized, len(batch)) / batch.length
+    capitals = np.diff(bounds(batch.words.capitalized)[batch.word_edges]) / batch.length
     return {
         "length": features.of_sentences["sentence_length"][sentences],
         "unfinished": features.is_unfinished[sentences],
@@ -81,12 +79,11 @@ def of_words(features: Features, sentences: Ints, words: SomeWords) -> dict[str,
     first, second = plain & words.before(article), plain & words.before(article, 2) & runs_on
     third = plain & words.before(article, 3) & runs_on & words.before(runs_on)
     definite, lone = first | second | third, name & ~words.before(name) & ~words.before(name, -1)
-    earlier = definite | lone
-    earlier[earlier] = vocabulary.words.came_earlier(concept[earlier], sentences[owner[earlier]])
+    is_new_here, is_new = (flags[words.index] for flags in vocabulary.words.first_uses())
+    earlier = is_new_here & ~is_new
     ends_a_name = size(vocabulary.right[features.is_name[vocabulary.left]], len(features.is_name)) > 0
     reporting, pronoun = words.are(Kind.REPORTING), words.are(Kind.PRONOUN)
     is_impersonal = _is_impersonal(features)[sentences]
-    place = place_in_group(owner)
     return {
         "plain": plain,
         "after_the": first,
@@ -101,15 +98,14 @@ def of_words(features: Features, sentences: Ints, words: SomeWords) -> dict[str,
         "lone_name_came_earlier": lone & earlier,
         "lone_name_speaks": lone & (words.before(reporting) | words.before(reporting, -1)),
         "leaning": words.are(Kind.LEANING),
-        "leaning_first": words.are(Kind.LEANING) & (place == 0),
         "thing": words.are(Kind.THING),
         "connective": words.are(Kind.CONNECTIVE),
         "pronoun_before_any_name": pronoun & (words.count_so_far(name) == 0),
         "pronoun_speaks": pronoun & words.before(reporting, -1),
         "first_person_unattributed": words.are(Kind.PERSONAL)
         & (is_impersonal & ~words.any(reporting))[owner],
-        "used_before_in_sentence": ~np.isin(np.arange(len(owner)), number_pairs(owner, concept)[1]),
-        "place": np.log1p(place),
+        "used_before_in_sentence": ~is_new_here,
+        "place": np.log1p(words.place),
         "opens_document": features.opens_document[sentences][owner],
         "names_in_sentence": np.log1p(size(owner[name], len(sentences)))[owner],
         "density_across_documents": features.of_sentences["density_across_documents"][sentences][owner],
@@ -125,18 +121,18 @@ def of_pairs(features: Features, sentences: Ints) -> tuple[Ints, Ints, dict[str,
     this, that = row_of_entry(alike), alike.indices
     one, other = sentences[this], sentences[that]
 
-    def shared(value_of_term: Floats) -> Floats:
+    def shared(value_of_entry: Floats) -> Floats:
         """Being positive, the values give the entries of `alike`, in its order."""
-        return np.asarray((with_values(rows, value_of_term[rows.indices]) @ held).data)
+        return np.asarray((with_values(rows, value_of_entry) @ held).data)
 
-    is_name = features.is_name[np.searchsorted(features.vocabulary.words.keys, vectors.keys)]
-    time, place = np.nan_to_num(batch.time_of_sentence, posinf=0), np.log1p(features.place_in_prose)
-    negated, terms = batch.kinds & int(Kind.NEGATION), vectors.terms_in_sentence
+    rarity = vectors.rarity[rows.indices]
+    is_name = features.is_name[np.searchsorted(features.vocabulary.words.keys, vectors.keys)[rows.indices]]
+    time, place = batch.time_of_sentence.clip(max=_UNDATED), np.log1p(features.place_in_prose)
+    negated = batch.kinds & int(Kind.NEGATION)
     measures = {
         "similarity": alike.data,
-        "shared_rarity": np.sqrt(shared(vectors.rarity)),
-        "shared_plain_rarity": np.sqrt(shared(vectors.rarity * ~is_name + 1e-9)),
-        "terms": np.log(terms[one] * terms[other]),
+        "shared_rarity": np.sqrt(shared(rarity)),
+        "shared_plain_rarity": np.sqrt(shared(rarity * ~is_name + 1e-9)),
         "days_apart": np.log1p((abs(time[one] - time[other]) / _DAY).clip(max=365)),
         "places": place[one] + place[other],
         "same_document": batch.document_of_sentence[one] == batch.document_of_sentence[other],

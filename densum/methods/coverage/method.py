@@ -100,7 +100,7 @@ def _fill(
         NearRepeats(vectors, worth.bonus > 0),
     )
     chosen, typical_cost = np.zeros(len(batch), bool), batch.sum_by_set(budget.cost) / batch.set_size
-    width = np.minimum(5 * budget.expected + 16 + batch.set_size / 50, 4 * MOST_PICKS)
+    width = np.minimum(4 * budget.expected + 10 + batch.set_size / 50, 4 * MOST_PICKS)
     queue = repeats.first_wordings(order[(is_eligible(vectors) & (worth.factor > 0))[order]])
     tries = 1 if budget.counts_sentences else TRIES
     needs = np.zeros((2, 0), np.int64)

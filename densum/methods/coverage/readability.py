@@ -44,14 +44,16 @@ def readability(features: Features, sentences: Ints, is_news: Bools) -> Readabil
     batch, words = features.batch, SomeWords(features.batch, sentences)
     is_informal, follows = features.is_informal[sentences], batch.position[sentences] > 0
     form = np.where(is_informal, AWKWARD, RUINED) ** _is_fragment(features, sentences, words)
-    form *= RUINED ** _is_out_of_place(features, sentences)
-    form *= np.exp(-flaws.cost("stray", flaws.of_sentences(features, sentences)) * is_news)
+    form *= RUINED ** _is_out_of_place(features, sentences, words)
+    if is_news.any():
+        form[is_news] *= np.exp(-flaws.cost("stray", flaws.of_sentences(features, sentences[is_news])))
     leans = words.open_with(Kind.LEANING) | (words.open_with(Kind.THING) & (follows | ~is_informal))
-    leans |= matches(batch.text.take(sentences), _LINKING_PHRASE)
+    leans |= matches(words.text, _LINKING_PHRASE)
     context = np.where(is_informal, AWKWARD**2, RUINED) ** leans
 
-    measures = flaws.of_words(features, sentences, words)
-    cost = flaws.cost("hanging", measures) * ~is_informal[words.owner]
+    cost = np.zeros(len(words.owner))
+    if not is_informal.all():
+        cost = flaws.cost("hanging", flaws.of_words(features, sentences, words)) * ~is_informal[words.owner]
     is_needed = (cost > _WORTH_TRACKING) & ~words.are(Kind.STOP)
     rest = total(words.owner, cost * ~is_needed, len(sentences))
     relief = np.exp(flaws.coefficients()["hanging"]["after_predecessor"])
@@ -64,14 +66,14 @@ def _is_fragment(features: Features, sentences: Ints, words: SomeWords) -> Bools
     """A sentence that several documents hold word for word is a statement, however short."""
     batch = features.batch
     is_cut_off = features.is_unfinished | (is_slight(batch) & (batch.uses_of_wording < 3))
-    starts_midway = matches(batch.text.take(sentences), _STARTS_MIDWAY) & words.open_with(Kind.STOP)
+    starts_midway = matches(words.text, _STARTS_MIDWAY, words.open_with(Kind.STOP))
     is_fragment: Bools = is_cut_off[sentences] | starts_midway
     return is_fragment
 
 
-def _is_out_of_place(features: Features, sentences: Ints) -> Bools:
+def _is_out_of_place(features: Features, sentences: Ints, words: SomeWords) -> Bools:
     """Half a quotation, a caption or the like, or a question where the user wants an answer."""
-    batch, texts = features.batch, features.batch.text.take(sentences)
+    batch, texts = features.batch, words.text
     is_half_quoted = from_arrow(pc.count_substring_regex(texts, _QUOTATION_MARK)) % 2 == 1
     # A credit that stands alone belongs to the caption before it.
     after = np.minimum(sentences + 1, len(batch) - 1)
