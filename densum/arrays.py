@@ -60,7 +60,8 @@ def owners(sizes: Array) -> Ints:
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The ranges that begin at `starts`, one after another."""
     edges = bounds(sizes)
-    return np.arange(edges[-1]) + (starts - edges[:-1]).repeat(sizes)
+    items: Ints = np.arange(edges[-1]) + (starts - edges[:-1]).repeat(sizes)
+    return items
 
 
 def opens_group(group_of_item: Array) -> Bools:

@@ -51,7 +51,7 @@ def readability(features: Features, sentences: Ints, is_news: Bools) -> Readabil
     leans |= matches(words.text, _LINKING_PHRASE)
     context = np.where(is_informal, AWKWARD**2, RUINED) ** leans
 
-    cost = np.zeros(len(words.owner))
+    cost: Floats = np.zeros(len(words.owner))
     if not is_informal.all():
         cost = flaws.cost("hanging", flaws.of_words(features, sentences, words)) * ~is_informal[words.owner]
     is_needed = (cost > _WORTH_TRACKING) & ~words.are(Kind.STOP)
