@@ -29,7 +29,8 @@ KINDS = {
     "reviews": ("fewsum", "oposum", "opinosis"),
     "chat": ("tweetsumm",),
     "mail": ("bc3",),
-    "long text": ("squality", "qmsum"),
+    "meeting": ("qmsum",),
+    "long text": ("squality",),
 }
 
 

@@ -92,13 +92,19 @@ def relative_weight(batch: Batch) -> Floats:
 
 def is_scrap(vectors: Vectors) -> Bools:
     """The likes of "Thanks." and "ADVERTISEMENT". A set's longest sentence is never one."""
-    scrap: Bools = (
-        is_slight(vectors.batch) & (vectors.terms_in_sentence < 2) & (vectors.query_similarity == 0)
-    )
+    batch = vectors.batch
+    is_asked = (vectors.query_similarity > 0) & (batch.label_length == 0)  # A speaker's name matches too.
+    scrap: Bools = is_slight(batch) & (terms_said(vectors) < 2) & ~is_asked
     return scrap
+
+
+def terms_said(vectors: Vectors) -> Ints:
+    """How many terms each sentence has beside its speaker's name."""
+    return np.maximum(vectors.terms_in_sentence - vectors.batch.label_length, 0)
 
 
 def is_slight(batch: Batch) -> Bools:
     """Too short to fill a gap with, unless the whole set is that terse."""
-    slight: Bools = batch.length < np.minimum(_SLIGHT_WORDS, batch.mean_in_set(batch.length) / 2)
+    length = batch.length - batch.label_length
+    slight: Bools = length < np.minimum(_SLIGHT_WORDS, batch.mean_in_set(length) / 2)
     return slight

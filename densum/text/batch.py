@@ -25,7 +25,7 @@ from densum.arrays import (
 from densum.documents import DocumentSet
 from densum.errors import SetTooLarge
 from densum.settings import Settings
-from densum.text import detection, noise
+from densum.text import detection, noise, speakers
 from densum.text.lexicon import Kind, Tokens
 from densum.text.sentences import Sentences, plain_spaces
 from densum.text.words import Words
@@ -99,7 +99,7 @@ class Batch:
             key=key,
             is_suspect=is_suspect,
             is_barred=is_barred,
-            words=tokens,
+            words=speakers.with_labels(tokens, found.text, owner),
         ).within(~is_noise)
 
     def __len__(self) -> int:
@@ -158,6 +158,12 @@ class Batch:
     def kinds(self) -> Ints:
         """The flags of each sentence's words, together."""
         return self.words.kinds_of_owner(len(self))
+
+    @cached_property
+    def label_length(self) -> Ints:
+        """How many terms name each sentence's speaker, or give the time of the turn."""
+        kind = self.words.kind & int(Kind.LABEL | Kind.STOP)
+        return size(self.words.owner[kind == int(Kind.LABEL)], len(self))
 
     @cached_property
     def time_of_sentence(self) -> Floats:

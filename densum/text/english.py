@@ -34,7 +34,8 @@ NEGATIONS = _words("""
     no not nor never none nothing nobody nowhere without cannot cant wont dont doesnt didnt isnt
     arent wasnt werent hasnt havent hadnt couldnt wouldnt shouldnt mustnt aint
 """)
-STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | NEGATIONS
+_FILLERS = _words("yeah yep yup okay ok alright um uh uhm huh mm hmm oh ah")
+STOP_WORDS = PERSONAL | THIRD_PERSON | REPORTING | _GRAMMAR | _FILLERS | NEGATIONS
 
 # How a query asks, as against what it asks about.
 REQUESTS = _words("""

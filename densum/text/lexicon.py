@@ -32,6 +32,7 @@ class Kind(IntFlag):
     YEAR = 512
     CONTRARY = 1024  # It can turn a short sentence into its opposite: "down", "fails".
     LITERAL = 2048  # A stop word that is the whole of a query.
+    LABEL = 4096  # It names the speaker of a turn, and is no part of what was said.
     CONNECTIVE = 16384  # It leans on the sentence before from anywhere in its own: "however".
     PRONOUN = 32768
     DEFINITE = 65536

@@ -108,6 +108,10 @@ def _fold(tokens: pa.Array) -> tuple[pa.Array, Ints]:
     if (is_negative := matches(tokens, _NEGATIVE, is_marked)).any():
         signed = pc.replace_substring_regex(folded.filter(is_negative), r"^\D*", MINUS, max_replacements=1)
         folded = pc.replace_with_mask(folded, to_arrow(is_negative), signed)
+    # A web address is one word, as it is for a budget. In parts it would seem to say a great deal.
+    if (is_address := pc.match_substring(tokens, "://")).true_count:
+        whole = pc.replace_substring_regex(folded.filter(is_address), r"[[:punct:] ]", "")
+        folded = pc.replace_with_mask(folded, is_address, whole)
     # Every other apostrophe splits a word, as French needs; this one would lose the negation.
     data, edges = to_bytes(pc.replace_substring(folded, "n't", "nt"))
     return from_bytes(

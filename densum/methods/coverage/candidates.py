@@ -22,6 +22,7 @@ from densum.methods.coverage.features import Features
 from densum.methods.coverage.readability import Readability, readability
 from densum.methods.coverage.repeats import NearRepeats
 from densum.methods.coverage.search import Candidates
+from densum.methods.selection import is_slight, terms_said
 from densum.text.lexicon import Kind
 
 _READABLE = 0.4  # A report must read better than this, if an earlier one is to give way to it.
@@ -80,6 +81,7 @@ def candidates(
         cost=budget.cost[members],
         length=batch.length[members],
         is_opening=(features.place_in_prose[members] == 0) | has_bonus,
+        is_slight=(is_slight(batch) | (terms_said(features.vectors) < 2))[members],
         factor=factor,
         factor_alone=np.where(follows & chosen[members - 1], in_context, alone),
         factor_in_context=in_context,

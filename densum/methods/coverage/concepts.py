@@ -73,8 +73,8 @@ class Vocabulary:
 
 
 def _starts_pair(tokens: Tokens) -> Bools:
-    """For each word but the last, whether the next is in the same text."""
-    starts: Bools = tokens.owner[1:] == tokens.owner[:-1]
+    """For each word but the last, whether the next is in the same text. A speaker's label is in no pair."""
+    starts: Bools = (tokens.owner[1:] == tokens.owner[:-1]) & ~tokens.are(Kind.LABEL)[:-1]
     return starts
 
 

@@ -171,7 +171,8 @@ class Features:
         batch = self.batch
         unfinished = batch.mean_in_set(self.is_unfinished * batch.length) / batch.mean_in_set(batch.length)
         is_terse = batch.in_short_document & (batch.mean_in_set(batch.in_short_document) > 0.25)
-        is_informal: Bools = is_terse | (unfinished > 0.4)
+        has_turns = batch.mean_in_set(batch.kinds & int(Kind.LABEL) != 0) > 0.25
+        is_informal: Bools = is_terse | has_turns | (unfinished > 0.4)
         return is_informal
 
     @cached_property

@@ -14,12 +14,13 @@ from densum.methods.coverage.repeats import NearRepeats
 from densum.methods.coverage.search import LENGTH_POWER, MOST_PICKS, TRIES, search
 from densum.methods.coverage.shape import shape_of
 from densum.methods.ranking import Ranking, without_noise
-from densum.methods.selection import Selection, completed, is_eligible, is_scrap, relative_weight
-from densum.methods.shortlist import split_queue
+from densum.methods.selection import Selection, completed, is_eligible, is_scrap, relative_weight, terms_said
+from densum.methods.shortlist import SHORT_WORDS, split_queue
 from densum.text.vectors import Vectors
 
 _WORD_AGAINST_PAIR = 0.1
-_CONVERSATIONS, _NEWS = ("chat", "mail"), ("newswire", "web news")
+_THIN = 0.7  # Of the set's terms for each word.
+_CONVERSATIONS, _NEWS = ("chat", "mail", "meeting"), ("newswire", "web news")
 _TOLD_WORD, _TOLD_PAIR = 0.7, 0.5  # For each doubling of the earlier summaries' sentences that hold it.
 
 
@@ -45,13 +46,9 @@ def choose(
     is_conversation, is_news = (
         kinds[:, np.isin([*shipped().kinds], own)].sum(axis=1) > 0.5 for own in (_CONVERSATIONS, _NEWS)
     )
-    worth, value = _worth(
-        vectors,
-        features,
-        _WORD_AGAINST_PAIR * words,
-        pairs,
-        is_news[batch.set_of_sentence] & ~features.is_informal,
-    )
+    # The flaws were learned from news. In a feed of teasers only the longer sentences are like it.
+    like_news = is_news[batch.set_of_sentence] & (~features.is_informal | (batch.length > SHORT_WORDS))
+    worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words, pairs, like_news)
     ranking = Ranking(batch.set_of_sentence, value).with_suspects_last(batch)
     chosen, needs = _fill(vectors, features, worth, budget, ranking.order)
     in_order = arranged(features, chosen, needs, ranking.scores, worth.is_answer, is_conversation)
@@ -71,7 +68,7 @@ def _worth(
         )
     holders = vstack([vocabulary.words.holders, vocabulary.pairs.holders], "csr")
     weight, per_length = np.concatenate([words, pairs]), batch.length**-LENGTH_POWER
-    factor: Floats = np.sqrt(relative_weight(batch)) * ~is_scrap(vectors)
+    factor: Floats = np.sqrt(relative_weight(batch)) * ~is_scrap(vectors) * _substance(vectors)
     is_answer = np.zeros(len(batch), bool)
     gain = holders.T @ weight
     value, bonus = gain * per_length * factor, np.zeros(len(batch))
@@ -88,6 +85,13 @@ def _worth(
         lift = (answers.priority > 0) * 30.0**answers.priority * largest(owner, value, len(batch.sets))[owner]
         value, bonus = value + lift, lift / per_length / np.where(lift > 0, factor, 1)
     return Worth(holders, weight, gain, factor, bonus, is_answer, is_news), value
+
+
+def _substance(vectors: Vectors) -> Floats:
+    """Lowers the likes of "So that was the other thing", whose pairs any summary may hold."""
+    batch, terms = vectors.batch, terms_said(vectors) + 0.1
+    usual = batch.mean_in_set(terms) / batch.mean_in_set(batch.length)
+    return np.minimum(terms / batch.length / (_THIN * usual), 1)
 
 
 def _fill(

@@ -20,6 +20,7 @@ NOVEL = 0.25  # Where not all fit, a sentence is a repeat if less of its terms i
 # A sentence that reads worse than this share of the best would only be padding. The floor is lower
 # unless the candidates would fill the budget so many times.
 FLOOR, LOOSE_FLOOR, AMPLE = 0.45, 0.1, 4
+PADDING = 0.4  # Of the best sentence's value. A slight one that is worth less would only fill a gap.
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Candidates:
     cost: Ints
     length: Ints
     is_opening: Bools
+    is_slight: Bools
     factor: Floats  # 0 rules a sentence out.
     factor_alone: Floats  # For how it reads.
     factor_in_context: Floats  # If its predecessor is chosen.
@@ -63,6 +65,9 @@ def search(given: Candidates, tries: int) -> Bools:
         owner, None
     ]
     least_new = (NOVEL * is_tight[owner] * (given.terms @ given.weight_of_concept))[:, None]
+    whole = (given.own_gain + given.concepts @ given.weight_of_concept) * given.factor * given.factor_alone
+    best = np.maximum.reduceat(whole * per_length[:, 0], starts) * is_tight
+    worth_a_place = (PADDING * best[owner] * given.is_slight)[:, None] / per_length
 
     for step in range(MOST_PICKS):
         reading = np.where(
@@ -77,6 +82,7 @@ def search(given: Candidates, tries: int) -> Bools:
         )
         reading *= np.exp(-(given.needs @ uncovered + given.echoes @ picked[:-1]))
         gain *= is_open * given.factor[:, None] * reading * (reading >= floor)
+        gain *= gain >= worth_a_place
         picks, trial = (
             _best(gain * per_length, owner, starts) if step else _first(given, gain[:, 0], tries, is_tight)
         )

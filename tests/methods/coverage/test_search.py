@@ -21,6 +21,12 @@ def plain_search(given, tries, number):
         given.factor_alone[own]
     )
 
+    def whole(i):
+        held = given.own_gain[i] + sum(given.weight_of_concept[[*concepts[i]]])
+        return held * given.factor[i] * given.factor_alone[i] / given.length[i] ** search.LENGTH_POWER
+
+    padding = search.PADDING * is_tight * max(map(whole, own))
+
     def gain(i, chosen):
         covered = {c for j in chosen for c in concepts[j]} | set(np.flatnonzero(given.weight_of_concept == 0))
         reading = (given.factor_in_context if given.predecessor[i] in chosen else given.factor_alone)[i]
@@ -37,7 +43,8 @@ def plain_search(given, tries, number):
             new * (fresh >= search.NOVEL * is_tight * sum(given.weight_of_concept[[*terms[i]]])),
             given.least_gain[i],
         )
-        return (new + given.bonus[i]) * given.factor[i] * reading
+        new = (new + given.bonus[i]) * given.factor[i] * reading
+        return 0 if given.is_slight[i] and new / given.length[i] ** search.LENGTH_POWER < padding else new
 
     def greedy(pick):
         chosen, value = [], 0

@@ -1,0 +1,30 @@
+"""The labels that open the turns of a chat or a transcript, as in "Ana: I will look"."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from densum.arrays import Ints, from_arrow, number_pairs, place_in_group, size, to_arrow
+from densum.text.lexicon import Kind, Tokens
+from densum.text.words import Words
+
+_LONGEST = 48  # In bytes, with any time before the name.
+_LEAST_TURNS = 3
+
+
+def with_labels(words: Tokens, texts: pa.Array, set_of_text: Ints) -> Tokens:
+    """A label is what comes before an early colon, if several of the set's sentences have that name there."""
+    colon = from_arrow(pc.find_substring(texts, ": "))
+    turns = np.flatnonzero((colon > 0) & (colon <= _LONGEST))
+    if size(set_of_text[turns], 1).max() < _LEAST_TURNS:
+        return words
+    labels = Words.of(pc.list_element(pc.split_pattern(texts.take(to_arrow(turns)), ": ", max_splits=1), 0))
+    length = np.zeros(len(texts), np.int64)
+    length[turns] = size(labels.text_of_word, len(turns))
+    turns = np.flatnonzero(length)
+    name = number_pairs(set_of_text[turns], labels.form_of_word[np.cumsum(length[turns]) - 1])[0]
+    length[turns] *= size(name, 0)[name] >= _LEAST_TURNS
+    is_label = place_in_group(words.owner) < length[words.owner]
+    return replace(words, kind=words.kind | is_label * np.uint32(Kind.LABEL))
