@@ -100,7 +100,8 @@ def is_scrap(vectors: Vectors) -> Bools:
 
 def terms_said(vectors: Vectors) -> Ints:
     """How many terms each sentence has beside its speaker's name."""
-    return np.maximum(vectors.terms_in_sentence - vectors.batch.label_length, 0)
+    said: Ints = np.maximum(vectors.terms_in_sentence - vectors.batch.label_length, 0)
+    return said
 
 
 def is_slight(batch: Batch) -> Bools:

@@ -29,7 +29,6 @@ def shape_of(features: Features) -> dict[str, Floats]:
         "sentence_words": np.log((words / batch.set_size).clip(5, 40)),
         "questions": share(features.is_question),
         "unfinished": share(features.is_unfinished),
-        "turns": share(batch.kinds & int(Kind.LABEL) != 0),
         "unlisted": 1.0 * ~is_english,
         **{name: share(values) * is_english for name, values in zip(LISTED, listed, strict=True)},
     }
