@@ -170,7 +170,8 @@ def _in_order(outputs: Iterable[stages.Output]) -> Iterator[Summary]:
 
 
 def _sentence(row: dict[str, Any]) -> Sentence:
-    return Sentence(**row)._replace(supporting_doc_ids=tuple(row["supporting_doc_ids"]))
+    row["supporting_doc_ids"] = tuple(row["supporting_doc_ids"])
+    return Sentence(**row)
 
 
 def _summaries(

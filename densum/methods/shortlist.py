@@ -50,7 +50,8 @@ class Repeats:
 
     def similar(self, these: Ints, those: Ints, threshold: Floats) -> tuple[Ints, Ints]:
         """The places of the pairs that reach both sentences' thresholds or, with a model, mean the same."""
-        similar = self._unit[these] @ self._unit[those].T
+        rows = self._unit[these]
+        similar = rows @ (rows if those is these else self._unit[those]).T
         close = np.flatnonzero(similar.data >= threshold[those][similar.indices] - 1e-9)
         this, that = np.searchsorted(similar.indptr, close, "right") - 1, similar.indices[close]
         is_close = similar.data[close] >= threshold[these[this]] - 1e-9

@@ -8,17 +8,14 @@ import numpy as np
 
 from densum.arrays import (
     BLOCK_ENTRIES,
-    Bools,
     Ints,
     bounds,
-    matches,
     opens_group,
     owners,
     place_in_group,
     ranges,
     row_of_entry,
     size,
-    to_arrow,
     with_values,
 )
 from densum.methods.agreement import Claims, Comparison
@@ -72,7 +69,7 @@ def _same_wording(batch: Batch, chosen: Ints) -> Pairs:
     uses = batch.uses_of_wording[chosen]
     place = owners(uses)
     sentence = holders[ranges(np.searchsorted(batch.wording[holders], batch.wording[chosen]), uses)]
-    is_alike = _is_question(batch, sentence) == _is_question(batch, chosen)[place]
+    is_alike = batch.is_question[sentence] == batch.is_question[chosen[place]]
     return place[is_alike], sentence[is_alike]
 
 
@@ -153,10 +150,5 @@ def _agreeing(batch: Batch, chosen: Ints, pairs: Pairs, end_of_stem: Ints, *, by
             (overlap >= _OVERLAP) & ~compared.swaps_a_word & ~compared.shares_only_a_subject,
         )
         agrees |= compared.shares_a_quality
-    is_question = _is_question(batch, sentences)
-    agrees &= ~compared.contradicts & (is_question[this] == is_question[that])
+    agrees &= ~compared.contradicts & (batch.is_question[chosen[place]] == batch.is_question[other])
     return place[agrees], other[agrees]
-
-
-def _is_question(batch: Batch, sentences: Ints) -> Bools:
-    return matches(batch.text.take(to_arrow(sentences)), "[?？؟]$")

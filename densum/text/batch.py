@@ -14,6 +14,7 @@ from densum.arrays import (
     Floats,
     Ints,
     from_bytes,
+    matches,
     number_pairs,
     owners,
     place_in_group,
@@ -166,6 +167,20 @@ class Batch:
         return size(self.words.owner[kind == int(Kind.LABEL)], len(self))
 
     @cached_property
+    def is_question(self) -> Bools:
+        """In chat people leave off the mark, so there a question is also known by its first word."""
+        unmarked = matches(
+            self.text,
+            r"(?i)^(?:\S+: )?(?:what|why|how|who|where|when|(?:can|is|does|did) \w+ )\b",
+            self.is_unfinished,
+        )
+        return unmarked | matches(self.text, r"""[?？؟][ !"'”’»)]*$""")
+
+    @cached_property
+    def is_unfinished(self) -> Bools:
+        return ~matches(self.text, r"""(?:[^.]\.|[!?。！？।؟;։።])[ "'”’»«」』)\]]*$""")
+
+    @cached_property
     def time_of_sentence(self) -> Floats:
         """Infinite where the document has no date."""
         times = np.array([time for one in self.sets for time in one.times])
@@ -241,7 +256,7 @@ def single_spaced(texts: pa.Array) -> pa.Array:
     data, edges = to_bytes(texts)
     is_space = data == ord(" ")
     extra = np.flatnonzero(is_space[1:] & is_space[:-1])
-    return from_bytes(np.delete(data, extra), edges - np.searchsorted(extra, edges))
+    return from_bytes(np.delete(data, extra), edges - np.searchsorted(extra, edges)) if len(extra) else texts
 
 
 def _languages(sets: Sequence[DocumentSet], settings: Settings) -> tuple[list[str], list[str]]:

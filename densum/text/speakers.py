@@ -6,18 +6,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from densum.arrays import Ints, from_arrow, number_pairs, place_in_group, size, to_arrow
+from densum.arrays import Ints, matches, number_pairs, place_in_group, size, to_arrow
 from densum.text.lexicon import Kind, Tokens
 from densum.text.words import Words
 
-_LONGEST = 48  # In bytes, with any time before the name.
+_MAY_BE_TURN = r"^(?:[^ ]* ){0,4}[^ ]+: "  # A few words, since a time may come before the name.
 _LEAST_TURNS = 3
 
 
 def with_labels(words: Tokens, texts: pa.Array, set_of_text: Ints) -> Tokens:
     """A label is what comes before an early colon, if several of the set's sentences have that name there."""
-    colon = from_arrow(pc.find_substring(texts, ": "))
-    turns = np.flatnonzero((colon > 0) & (colon <= _LONGEST))
+    turns = np.flatnonzero(matches(texts, _MAY_BE_TURN))
     if size(set_of_text[turns], 1).max() < _LEAST_TURNS:
         return words
     labels = Words.of(pc.list_element(pc.split_pattern(texts.take(to_arrow(turns)), ": ", max_splits=1), 0))

@@ -61,6 +61,8 @@ def test_the_same_point_counts_in_any_words(pair):
         ("The battery lasts 10 hours.", "The battery lasts 2 hours."),
         ("Leeds beat York on Sunday.", "York beat Leeds on Sunday."),
         ("The lid leaks.", "Does the lid leak?"),
+        ("The lid leaks.", "The lid leaks?!"),
+        ("the lid leaks", "does the lid leak"),
         ("The screen is bright.", "I wish that I had a bright screen to read my maps on."),
         ("Die Hülle lädt das Handy.", "Die Hülle lädt das Handy nicht."),
         ("Der Akku des Handys ist sehr stark.", "Der Akku des Handys ist sehr schwach."),

@@ -140,8 +140,8 @@ class Features:
             "first_document": rank == 0,
             "document_place": np.log1p(rank),
             "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
-            "question": self.is_question,
-            "unfinished": self.is_unfinished,
+            "question": batch.is_question,
+            "unfinished": batch.is_unfinished,
             "first_person": batch.kinds & int(Kind.PERSONAL) != 0,
             "reported": batch.kinds & int(Kind.REPORTING) != 0,
             "has_number": batch.kinds & int(Kind.NUMBER | Kind.YEAR) != 0,
@@ -153,7 +153,7 @@ class Features:
     @cached_property
     def place_in_prose(self) -> Ints:
         """How many whole sentences come before each in its document. A short document has no lead."""
-        is_whole = ~self.is_unfinished & ~self.batch.is_suspect
+        is_whole = ~self.batch.is_unfinished & ~self.batch.is_suspect
         before: Ints = np.cumsum(is_whole, dtype=np.int64) - is_whole
         place: Ints = (
             before - np.maximum.accumulate(before * (self.place == 0))
@@ -169,7 +169,7 @@ class Features:
     def is_informal(self) -> Bools:
         """In reviews and chat, fragments are the norm, and "it" is what everyone is talking about."""
         batch = self.batch
-        unfinished = batch.mean_in_set(self.is_unfinished * batch.length) / batch.mean_in_set(batch.length)
+        unfinished = batch.mean_in_set(batch.is_unfinished * batch.length) / batch.mean_in_set(batch.length)
         is_terse = batch.in_short_document & (batch.mean_in_set(batch.in_short_document) > 0.25)
         has_turns = batch.mean_in_set(batch.kinds & int(Kind.LABEL) != 0) > 0.25
         is_informal: Bools = is_terse | has_turns | (unfinished > 0.4)
@@ -181,21 +181,6 @@ class Features:
         is_listed = self.vocabulary.kind_of_word & int(Kind.STOP | Kind.DAY) != 0
         is_name: Bools = (self.of_word["capitalized"] > 0.9) & ~is_listed
         return is_name
-
-    @cached_property
-    def is_question(self) -> Array:
-        """In chat people leave off the mark, so there a question is also known by its first word."""
-        texts = self.batch.text
-        unmarked = matches(
-            texts,
-            r"(?i)^(?:\S+: )?(?:what|why|how|who|where|when|(?:can|is|does|did) \w+ )\b",
-            self.is_unfinished,
-        )
-        return unmarked | matches(texts, r"""[?？؟][ !"'”’»)]*$""")
-
-    @cached_property
-    def is_unfinished(self) -> Array:
-        return ~matches(self.batch.text, r"""(?:[^.]\.|[!?。！？।؟;։።])[ "'”’»«」』)\]]*$""")
 
 
 def _taking(places: Ints) -> Callable[[Floats], Floats]:

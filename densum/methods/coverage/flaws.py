@@ -53,7 +53,7 @@ def of_sentences(features: Features, sentences: Ints) -> dict[str, Array]:
     capitals = np.diff(bounds(batch.words.capitalized)[batch.word_edges]) / batch.length
     return {
         "length": features.of_sentences["sentence_length"][sentences],
-        "unfinished": features.is_unfinished[sentences],
+        "unfinished": batch.is_unfinished[sentences],
         "no_verb": is_english & ~matches(texts, _VERB),
         "reported": features.of_sentences["reported"][sentences],
         "to_the_reader": matches(texts, r"\b[Yy]our?\b", _is_impersonal(features)[sentences]),
@@ -121,18 +121,16 @@ def of_pairs(features: Features, sentences: Ints) -> tuple[Ints, Ints, dict[str,
     this, that = row_of_entry(alike), alike.indices
     one, other = sentences[this], sentences[that]
 
-    def shared(value_of_entry: Floats) -> Floats:
-        """Being positive, the values give the entries of `alike`, in its order."""
-        return np.asarray((with_values(rows, value_of_entry) @ held).data)
-
     rarity = vectors.rarity[rows.indices]
     is_name = features.is_name[np.searchsorted(features.vocabulary.words.keys, vectors.keys)[rows.indices]]
+    # One product gives both sums. Being positive, the rarities give the entries of `alike`, in its order.
+    shared = (with_values(rows, rarity + 1j * rarity * ~is_name) @ held).data
     time, place = batch.time_of_sentence.clip(max=_UNDATED), np.log1p(features.place_in_prose)
     negated = batch.kinds & int(Kind.NEGATION)
     measures = {
         "similarity": alike.data,
-        "shared_rarity": np.sqrt(shared(rarity)),
-        "shared_plain_rarity": np.sqrt(shared(rarity * ~is_name + 1e-9)),
+        "shared_rarity": np.sqrt(shared.real),
+        "shared_plain_rarity": np.sqrt(shared.imag),
         "days_apart": np.log1p((abs(time[one] - time[other]) / _DAY).clip(max=365)),
         "places": place[one] + place[other],
         "same_document": batch.document_of_sentence[one] == batch.document_of_sentence[other],

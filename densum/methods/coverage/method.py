@@ -78,7 +78,7 @@ def _worth(
             features.match,
             features.query_phrases,
             value,
-            is_eligible(vectors) & ~features.is_question & (factor > 0),
+            is_eligible(vectors) & ~batch.is_question & (factor > 0),
         )
         factor, value, is_answer = factor * answers.factor, value * answers.factor, answers.is_sure
         # Each answer is worth more than all that come after it.

@@ -81,7 +81,8 @@ class Weights:
     def chances(self, part: str, groups: Iterable[Group], chance_of_kinds: Floats) -> Floats:
         table = self.tables[part]
         # Not a product of matrices, whose rounding would depend on the other sets of the batch.
-        blended = (np.array([*table.values()]).reshape(-1, 1, len(self.kinds)) * chance_of_kinds).sum(axis=2)
+        by_kind = np.array([*table.values()]).reshape(-1, len(self.kinds)).T
+        blended = np.asarray(sum(map(np.outer, by_kind, chance_of_kinds.T)))
         coefficient_of_set = dict(zip(table, blended, strict=True))
 
         def weighed(group: Group) -> Floats:

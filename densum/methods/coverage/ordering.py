@@ -23,9 +23,8 @@ def arranged(
     leads = (shared > 0) & (shared == largest(owner, shared, len(batch.sets))[owner])
     keys = np.where(are_articles, _keys_of_articles(features, chosen, value, is_answer), 0)
     in_order = chosen[np.lexsort((*keys[::-1], ~leads | are_articles, owner))]
-    return _after_introductions(
-        features, in_order, needs, ~is_conversation[batch.set_of_sentence] & ~is_answer
-    )
+    may_move = ~is_conversation[batch.set_of_sentence] & ~is_answer
+    return _after_introductions(features, in_order, needs, may_move)
 
 
 def _after_introductions(features: Features, order: Ints, needs: tuple[Ints, Ints], may_move: Bools) -> Ints:
@@ -37,9 +36,8 @@ def _after_introductions(features: Features, order: Ints, needs: tuple[Ints, Int
     place[order] = np.arange(len(order))
     holders = features.vocabulary.words.holders[needed]
     need, holder = row_of_entry(holders), holders.indices
-    introduces = np.isfinite(place[holder]) & ~np.isin(
-        needed[need] * len(batch) + holder, needed * len(batch) + needy
-    )
+    needs_it_too = np.isin(needed[need] * len(batch) + holder, needed * len(batch) + needy)
+    introduces = np.isfinite(place[holder]) & ~needs_it_too
     first = -largest(need[introduces], -place[holder[introduces]], len(needy), -np.inf)
     moves = np.isfinite(first) & (first > place[needy]) & may_move[needy]
     # A document's later sentences go along, so that they keep their order.
@@ -64,7 +62,5 @@ def _keys_of_articles(features: Features, chosen: Ints, value: Floats, is_answer
     start = -largest(owner[opens], -time[opens], len(batch.sets), -np.inf)[owner]
     best = largest(document, value[chosen], documents)[document]
     passage = np.cumsum(opens_group(document) | opens_group(chosen - np.arange(len(chosen)))) - 1
-    answer = largest(passage, (value * is_answer)[chosen], len(chosen))[passage] * (
-        features.documents[owner] > 1
-    )
-    return np.array([-answer, time < start, time, ~opens, -best])
+    answer = largest(passage, (value * is_answer)[chosen], len(chosen))[passage]
+    return np.array([-answer * (features.documents[owner] > 1), time < start, time, ~opens, -best])

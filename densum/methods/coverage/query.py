@@ -52,11 +52,8 @@ def answers(
     rank = np.empty(len(batch), np.int64)
     rank[np.lexsort((-merit, owner))] = place_in_group(owner)
     priority = (ANSWERS - rank) * ((rank < count[owner]) & (match >= _LEAST_MATCH))
-    return Answers(
-        1 + _THEME_FACTOR * (is_theme & ~is_weak)[owner] * match**4,
-        priority,
-        (priority > 0) & ~is_weak[owner],
-    )
+    factor = 1 + _THEME_FACTOR * (is_theme & ~is_weak)[owner] * match**4
+    return Answers(factor, priority, (priority > 0) & ~is_weak[owner])
 
 
 def _is_theme(vectors: Vectors, words: Match, in_document: csr_array) -> Bools:

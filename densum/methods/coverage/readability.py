@@ -65,7 +65,7 @@ def readability(features: Features, sentences: Ints, is_news: Bools) -> Readabil
 def _is_fragment(features: Features, sentences: Ints, words: SomeWords) -> Bools:
     """A sentence that several documents hold word for word is a statement, however short."""
     batch = features.batch
-    is_cut_off = features.is_unfinished | (is_slight(batch) & (batch.uses_of_wording < 3))
+    is_cut_off = batch.is_unfinished | (is_slight(batch) & (batch.uses_of_wording < 3))
     starts_midway = matches(words.text, _STARTS_MIDWAY, words.open_with(Kind.STOP))
     is_fragment: Bools = is_cut_off[sentences] | starts_midway
     return is_fragment
@@ -78,9 +78,8 @@ def _is_out_of_place(features: Features, sentences: Ints, words: SomeWords) -> B
     # A credit that stands alone belongs to the caption before it.
     after = np.minimum(sentences + 1, len(batch) - 1)
     may_be_credit = (batch.length[after] < 5) & (batch.position[after] > 0)
-    is_caption = matches(texts, _NOT_THE_ARTICLE) | matches(
-        batch.text.take(after), _NOT_THE_ARTICLE, may_be_credit
-    )
+    is_caption = matches(texts, _NOT_THE_ARTICLE)
+    is_caption |= matches(batch.text.take(after), _NOT_THE_ARTICLE, may_be_credit)
     has_query = np.array([one.query is not None for one in batch.sets])[batch.set_of_sentence[sentences]]
-    is_out: Bools = is_half_quoted | is_caption | (features.is_question[sentences] & has_query)
+    is_out: Bools = is_half_quoted | is_caption | (batch.is_question[sentences] & has_query)
     return is_out

@@ -5,19 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    bounds,
-    find,
-    number_pairs,
-    opens_group,
-    owners,
-    ranges,
-    size,
-    with_values,
-)
+from densum.arrays import Bools, Floats, Ints, bounds, find, number_pairs, owners, ranges, size, with_values
 from densum.methods.coverage.concepts import SomeWords
 from densum.methods.shortlist import SHORT_WORDS, Pairs, Repeats
 from densum.text import english
@@ -111,10 +99,8 @@ class NearRepeats(Repeats):
         is_counted = words.before(is_figure, -1) | words.before(is_figure)
         is_counted |= words.before(is_figure, 2) | words.before(is_figure, 3)
         # Any first word has a capital, so it counts only if it is what a figure measures.
-        is_measure = (batch.kinds[sentences] & int(Kind.NUMBER | Kind.REPORTING) == int(Kind.NUMBER))[
-            words.owner
-        ]
-        is_name &= is_measure | ~opens_group(words.owner)
+        is_measure = words.any(is_figure) & ~words.any(words.are(Kind.REPORTING))
+        is_name &= is_measure[words.owner] | (words.place > 0)
         is_short = (batch.length[sentences] <= SHORT_WORDS)[words.owner]
         return words.owner, words.stem, is_label | (is_short & (is_name | (is_counted & is_term)))
 

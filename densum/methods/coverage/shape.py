@@ -27,8 +27,8 @@ def shape_of(features: Features) -> dict[str, Floats]:
         "few_documents": 1.0 * (documents < 5),
         "document_words": np.log((words / documents).clip(10, 5000)),
         "sentence_words": np.log((words / batch.set_size).clip(5, 40)),
-        "questions": share(features.is_question),
-        "unfinished": share(features.is_unfinished),
+        "questions": share(batch.is_question),
+        "unfinished": share(batch.is_unfinished),
         "unlisted": 1.0 * ~is_english,
         **{name: share(values) * is_english for name, values in zip(LISTED, listed, strict=True)},
     }
