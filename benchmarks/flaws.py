@@ -1,8 +1,8 @@
-"""Fitting the models of `coverage.flaws` to flaws.jsonl.
+"""Fitting the models of `coverage.flaws` to model-labelled summaries, one a line.
 
-Each of its lines is a summary that a model read and labelled. It holds no text: a sentence is its document's
-id and its start there, a stray is a sentence's place in the summary, a repeat is two such places, and a
-hanging word is its sentence's place and its own.
+The files hold no text: a sentence is its document's id and its start there. In orders.jsonl the sentences are
+in the order that read best. In flaws.jsonl a stray is a sentence's place in the summary, a repeat is two such
+places, and a hanging word is its sentence's place and its own.
 """
 
 from collections import defaultdict
@@ -21,7 +21,7 @@ from densum.methods.coverage.fitting import regression
 from densum.text.lexicon import Kind
 from densum.text.vectors import Vectors
 
-LABELS = Path(__file__).with_suffix(".jsonl")
+LABELS = [Path(__file__).with_name(name) for name in ("flaws.jsonl", "orders.jsonl")]
 _RIDGE = 0.5
 
 
@@ -34,7 +34,7 @@ class Examples(NamedTuple):
 
 def fit(vectors_of_corpus: Mapping[str, list[Vectors]]) -> dict[str, dict[str, float]]:
     labels, examples = defaultdict(list), defaultdict(list)
-    for row in corpora.read_lines(LABELS):
+    for row in (row for path in LABELS for row in corpora.read_lines(path)):
         labels[row["corpus"], row["set_id"]].append(row)
     for corpus, batches in vectors_of_corpus.items():
         for vectors in batches:
@@ -46,10 +46,20 @@ def fit(vectors_of_corpus: Mapping[str, list[Vectors]]) -> dict[str, dict[str, f
                 for row in labels[corpus, one.id]:
                     sentences = np.array([found.get((number, *own), -1) for own in row["sentences"]])
                     if sentences.min() >= 0:  # Unless the text is split in another way now.
-                        examples["stray"].append(_sentences(features, sentences, row["strays"]))
-                        examples["hanging"].append(_words(features, sentences, row["hanging"]))
-                        examples["repeat"].append(_pairs(features, sentences, row["repeats"]))
+                        for flaw, own in _examples(features, sentences, row).items():
+                            examples[flaw].append(own)
     return {flaw: _fitted(own) for flaw, own in examples.items()}
+
+
+def _examples(features: Features, sentences: Ints, row: corpora.Row) -> dict[str, Examples]:
+    if "strays" not in row:
+        chosen = np.sort(sentences)
+        return {"opening": Examples(flaws.of_openings(features, chosen), chosen != sentences[0])}
+    return {
+        "stray": _sentences(features, sentences, row["strays"]),
+        "hanging": _words(features, sentences, row["hanging"]),
+        "repeat": _pairs(features, sentences, row["repeats"]),
+    }
 
 
 def _sentences(features: Features, sentences: Ints, strays: list[int]) -> Examples:

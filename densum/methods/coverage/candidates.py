@@ -19,7 +19,7 @@ from densum.arrays import (
 from densum.methods.budget import Budget
 from densum.methods.coverage import flaws
 from densum.methods.coverage.features import Features
-from densum.methods.coverage.readability import Readability, readability
+from densum.methods.coverage.readability import readability
 from densum.methods.coverage.repeats import NearRepeats
 from densum.methods.coverage.search import Candidates
 from densum.methods.selection import is_slight, terms_said
@@ -45,7 +45,7 @@ class Worth(NamedTuple):
 
 def candidates(
     features: Features, worth: Worth, repeats: NearRepeats, budget: Budget, members: Ints, chosen: Bools
-) -> tuple[Candidates, Readability]:
+) -> Candidates:
     batch, owner = features.batch, features.batch.set_of_sentence[members]
     starts, local = np.flatnonzero(opens_group(owner)), np.cumsum(opens_group(owner)) - 1
     room = (budget.limit - batch.sum_by_set(budget.cost * chosen).astype(np.int64))[owner[starts]]
@@ -75,7 +75,7 @@ def candidates(
     needed = np.searchsorted(used, reads.needed)
     costs = divide(reads.cost * ~has_bonus[reads.needy], weight[needed])
     needs = csr_array((costs, needed, bounds(size(reads.needy, len(members)))), concepts.shape)
-    given = Candidates(
+    return Candidates(
         owner=local,
         room=room,
         cost=budget.cost[members],
@@ -96,7 +96,6 @@ def candidates(
         least_gain=least_gain,
         bonus=worth.bonus[members],
     )
-    return given, reads
 
 
 def _echoes(features: Features, members: Ints, may_echo: Bools) -> csr_array:

@@ -1,8 +1,8 @@
 """Logistic models of what a reader minds in a summary, fitted to model-labelled summaries of news.
 
 They give the chance that a sentence is a stray, such as a caption; that a word is left hanging, as in "The
-draft also calls for..."; and that two sentences say one thing. ROUGE is blind to all three, so references
-cannot teach them. A sentence's value is multiplied by the chance that it is free of them.
+draft also calls for..."; that two sentences say one thing; and that a sentence is the wrong one to open with.
+ROUGE is blind to all four, so references cannot teach them.
 """
 
 import json
@@ -18,6 +18,7 @@ from densum.arrays import (
     Ints,
     bounds,
     matches,
+    place_in_group,
     row_of_entry,
     size,
     with_values,
@@ -137,3 +138,16 @@ def of_pairs(features: Features, sentences: Ints) -> tuple[Ints, Ints, dict[str,
         "one_negated": negated[one] != negated[other],
     }
     return this, that, measures
+
+
+def of_openings(features: Features, chosen: Ints) -> dict[str, Array]:
+    """Measures of the chosen sentences, in reading order, for the chance that one should not come first."""
+    batch, place = features.batch, features.place_in_prose[chosen]
+    owner = batch.set_of_sentence[chosen]
+    return {
+        "opens_document": place == 0,
+        "place": np.log1p(place),
+        "share_of_summary_before": place_in_group(owner) / size(owner, 0)[owner],
+        "density_across_documents": features.of_sentences["density_across_documents"][chosen],
+        "has_day": batch.kinds[chosen] & int(Kind.DAY) != 0,
+    }

@@ -50,8 +50,8 @@ def choose(
     like_news = is_news[batch.set_of_sentence] & (~features.is_informal | (batch.length > SHORT_WORDS))
     worth, value = _worth(vectors, features, _WORD_AGAINST_PAIR * words, pairs, like_news)
     ranking = Ranking(batch.set_of_sentence, value).with_suspects_last(batch)
-    chosen, needs = _fill(vectors, features, worth, budget, ranking.order)
-    in_order = arranged(features, chosen, needs, ranking.scores, worth.is_answer, is_conversation)
+    chosen = _fill(vectors, features, worth, budget, ranking.order)
+    in_order = arranged(features, chosen, ranking.scores, worth.is_answer, is_conversation)
     return ranking, completed(vectors, budget, in_order, ranking.order)
 
 
@@ -94,10 +94,8 @@ def _substance(vectors: Vectors) -> Floats:
     return np.minimum(terms / batch.length / (_THIN * usual), 1)
 
 
-def _fill(
-    vectors: Vectors, features: Features, worth: Worth, budget: Budget, order: Ints
-) -> tuple[Ints, tuple[Ints, Ints]]:
-    """The chosen sentences, and the words that they take for granted, from one shortlist after another."""
+def _fill(vectors: Vectors, features: Features, worth: Worth, budget: Budget, order: Ints) -> Ints:
+    """The chosen sentences, from one shortlist after another."""
     batch, owner, repeats = (
         vectors.batch,
         vectors.batch.set_of_sentence,
@@ -107,12 +105,9 @@ def _fill(
     width = np.minimum(4 * budget.expected + 10 + batch.set_size / 50, 4 * MOST_PICKS)
     queue = repeats.first_wordings(order[(is_eligible(vectors) & (worth.factor > 0))[order]])
     tries = 1 if budget.counts_sentences else TRIES
-    needs = np.zeros((2, 0), np.int64)
     while len(queue):
         members, queue = split_queue(queue, owner, width)
-        given, reads = candidates(features, worth, repeats, budget, members, chosen)
-        picked = search(given, tries)
-        needs = np.hstack([needs, np.array([members[reads.needy], reads.needed])[:, picked[reads.needy]]])
+        picked = search(candidates(features, worth, repeats, budget, members, chosen), tries)
         chosen[members[picked]] = True
         picks, left = (
             size(owner[members[picked]], len(batch.sets)),
@@ -126,4 +121,4 @@ def _fill(
             queue = queue[
                 np.lexsort((-without_noise(gain / batch.length**LENGTH_POWER)[queue], owner[queue]))
             ]
-    return np.flatnonzero(chosen), (needs[0], needs[1])
+    return np.flatnonzero(chosen)
