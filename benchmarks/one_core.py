@@ -16,6 +16,7 @@ from densum.methods.registry import METHODS, Query
 
 Rows = Iterator[Sequence[object]]
 PASSES = 5
+_LARGE = 5  # Megabytes.
 LANGUAGES = {
     "French": "multiling_french", "German": "xquad_de", "Greek": "multiling_greek",
     "Arabic": "multiling_arabic", "Hindi": "multiling_hindi", "Chinese": "xquad_zh",
@@ -48,7 +49,11 @@ def _one_pass(name: str, sets: list[list[str]], warm: int) -> tuple[float, list[
     started = time.perf_counter()
     summaries = summarize(sets)
     elapsed = time.perf_counter() - started
-    return sum(len(text.encode()) for own in sets for text in own) / 1e6 / elapsed, summaries
+    return _megabytes(sets) / elapsed, summaries
+
+
+def _megabytes(sets: list[list[str]]) -> float:
+    return sum(len(text.encode()) for own in sets for text in own) / 1e6
 
 
 def english(texts: list[list[str]]) -> Rows:
@@ -63,11 +68,11 @@ def languages(root: Path) -> Rows:
         sets = corpora.read_sets(root / corpus).values()
         # XQuAD asks many questions of the same passages.
         texts = [list(own) for own in dict.fromkeys(tuple(one.text for one in own) for own in sets)]
-        cells = []
-        for warm in (1, len(texts)):  # With the language's lists loaded; and with its words stemmed too.
-            own, peer = _medians(["coverage", "scikit-learn"], texts, warm=warm, passes=3).values()
+        megabytes, cells = _megabytes(texts), []
+        for given in (texts, texts * round(_LARGE / megabytes)):
+            own, peer = _medians(["coverage", "scikit-learn"], given, warm=1, passes=3).values()
             cells += [f"{own:.1f}", f"{own / peer:.1f}"]
-        yield language, *cells
+        yield language, f"{megabytes:.2f}", *cells
 
 
 def one_call(folder: Path, checkouts: Sequence[Path]) -> Rows:

@@ -170,9 +170,10 @@ PARTS = {
     "languages": [
         "Other languages on one core",
         "Language",
+        "MB",
         "MB/s",
         "Times scikit-learn",
-        "Again: MB/s",
+        "Repeated to 5 MB: MB/s",
         "Times",
     ],
     "call": ["One call on five passages with a question", "Checkout", "Milliseconds"],

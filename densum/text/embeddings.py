@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ _MOST_CHARACTERS = 600  # Time grows faster than length, and a sentence has made
 @cache
 def load(model: str) -> Any:
     """The model of that name on a hub, or in that folder. Each process loads it once."""
+    if model.startswith((".", "/")) and not Path(model).is_dir():  # It would be taken for a name on a hub.
+        raise UsageError(f"--embeddings {model}: no such folder")
     try:
         from sentence_transformers import SentenceTransformer
         from transformers.utils import logging

@@ -1,5 +1,8 @@
 """`--embeddings`, with a real model."""
 
+import shutil
+
+import pyarrow.parquet as pq
 import pytest
 
 import densum
@@ -7,6 +10,7 @@ from benchmarks.quality import mean_score, rows_of
 from benchmarks.weights import Corpus
 from densum.methods import support
 from densum.text import embeddings, meaning
+from tests.cluster.standalone import Cluster
 from tests.methods.coverage.questions import PASSAGES, QUESTIONS
 
 pytestmark = pytest.mark.embeddings
@@ -82,3 +86,19 @@ def test_a_folder_is_the_same_model(tmp_path):
 def test_a_folder_that_is_no_model_is_a_usage_error(tmp_path):
     with pytest.raises(densum.UsageError, match="--embeddings"):
         densum.summarize("Owls hunt.", embeddings=tmp_path)
+    with pytest.raises(densum.UsageError, match="no such folder"):
+        densum.summarize("Owls hunt.", embeddings="./lost")
+
+
+def test_a_model_reaches_the_executors_in_an_archive(tmp_path):
+    embeddings.load(MODEL).save(str(tmp_path / "saved"))
+    archive = shutil.make_archive(tmp_path / "model", "gztar", tmp_path / "saved")
+    (manual := tmp_path / "manual.txt").write_text("The lid is blue. The maker repairs any defect for free.")
+    options = ["--one-set", "--sentences", 1, "--query", "Is there a warranty?", "--embeddings", "./model"]
+    with Cluster(tmp_path) as cluster:
+        cluster.start()
+        conf = {"spark.archives": f"{archive}#model", "spark.cores.max": 1}
+        done = cluster.submit(manual, *options, "--output", tmp_path / "run", conf=conf)
+    assert done.returncode == 0, done.stdout
+    [row] = pq.read_table(tmp_path / "run/summaries").to_pylist()
+    assert row["summary"] == "The maker repairs any defect for free."
