@@ -6,7 +6,6 @@ import pyarrow.compute as pc
 
 from densum.arrays import (
     Bools,
-    Floats,
     Ints,
     from_arrow,
     from_bytes,
@@ -14,8 +13,8 @@ from densum.arrays import (
     matches,
     merged,
     opens_group,
+    size,
     to_bytes,
-    total,
 )
 
 BULLET = r"(?:[-*+•·▪●–—]|#+) +"
@@ -57,7 +56,8 @@ class Lines:
         count, is_continued = self._count, np.roll(self._follows, -1)
         is_finished, first_letters = matches(self.text, _FINISHED), pc.utf8_slice_codeunits(self.text, 0, 2)
         runs_on, lines = is_continued & ~is_finished, count(np.ones(len(self.text), bool))
-        is_wrapped = self._are_wrapped(runs_on, count(is_continued))
+        width = from_arrow(pc.utf8_length(self.text))
+        is_wrapped = self._are_wrapped(width, runs_on, count(is_continued))
         # A wrap does not fall before a capital every time, as the lines of a note do.
         before_capital = np.roll(from_arrow(pc.utf8_is_title(first_letters)), -1)
         is_wrapped &= (count(runs_on) < 3) | (count(runs_on & ~before_capital) > 0)
@@ -70,16 +70,14 @@ class Lines:
         starts_small = from_arrow(pc.utf8_is_lower(pc.utf8_slice_codeunits(first_letters, 0, 1)))
         may_join = self._follows & is_prose[self.document] & ~(is_turn & has_turns[self.document])
         # No wrap leaves two lines in a row half empty, as a signature does.
-        width = from_arrow(pc.utf8_length(self.text))
         is_full = 2 * width >= largest(self.document, width, self._documents).clip(max=72)[self.document]
         joins: Bools = may_join & (
             (is_wrapped[self.document] & (is_full | np.roll(is_full, 1))) | starts_small
         )
         return joins
 
-    def _are_wrapped(self, runs_on: Bools, continued: Floats) -> Bools:
+    def _are_wrapped(self, width: Ints, runs_on: Bools, continued: Ints) -> Bools:
         """For each document, whether its unfinished lines have a usual width, or else are all full."""
-        width = from_arrow(pc.utf8_length(self.text))
         # A heading, unlike a wrapped line, is much shorter than the paragraph under it.
         is_usual = (
             (width >= _USUAL_WIDTHS[0]) & (width <= _USUAL_WIDTHS[1]) & (np.roll(width, -1) < 1.5 * width)
@@ -100,5 +98,5 @@ class Lines:
         data, edges = to_bytes(self.text)
         return np.diff(np.searchsorted(np.flatnonzero(data == ord(":")), edges)) > 0
 
-    def _count(self, lines: Bools) -> Floats:
-        return total(self.document, lines, self._documents)
+    def _count(self, lines: Bools) -> Ints:
+        return size(self.document[lines], self._documents)

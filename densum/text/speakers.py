@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from densum.arrays import Ints, matches, number_pairs, place_in_group, size, to_arrow
+from densum.arrays import Ints, matches, number_pairs, ranges, size, to_arrow
 from densum.text.lexicon import Kind, Tokens
 from densum.text.words import Words
 
@@ -20,10 +20,9 @@ def with_labels(words: Tokens, texts: pa.Array, set_of_text: Ints) -> Tokens:
     if size(set_of_text[turns], 1).max() < _LEAST_TURNS:
         return words
     labels = Words.of(pc.list_element(pc.split_pattern(texts.take(to_arrow(turns)), ": ", max_splits=1), 0))
-    length = np.zeros(len(texts), np.int64)
-    length[turns] = size(labels.text_of_word, len(turns))
-    turns = np.flatnonzero(length)
-    name = number_pairs(set_of_text[turns], labels.form_of_word[np.cumsum(length[turns]) - 1])[0]
-    length[turns] *= size(name, 0)[name] >= _LEAST_TURNS
-    is_label = place_in_group(words.owner) < length[words.owner]
-    return replace(words, kind=words.kind | is_label * np.uint32(Kind.LABEL))
+    length = size(labels.text_of_word, len(turns))
+    turns, length = turns[length > 0], length[length > 0]
+    name = number_pairs(set_of_text[turns], labels.form_of_word[np.cumsum(length) - 1])[0]
+    recurs, kind = size(name, 0)[name] >= _LEAST_TURNS, words.kind.copy()
+    kind[ranges(np.searchsorted(words.owner, turns[recurs]), length[recurs])] |= int(Kind.LABEL)
+    return replace(words, kind=kind)
