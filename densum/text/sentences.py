@@ -50,10 +50,13 @@ _GERMAN_ORDINAL = (
 _EMOJI = "\U0001f000-\U0001faff\u2600-\u27bf\u2b50\u200d\ufe0f"
 _TRAILER = rf"(?:\[(?:\^[\w-]+|\d+|[a-z]|citation needed)\]|[¹²³⁰⁴-⁹]| ?[{_EMOJI}]| ?[:;]-?[()])"
 # What misleads sentencex. It never splits inside brackets or a quotation, and takes smileys, inch marks and
-# apostrophes for those. And it gives a note or an emoji after a full stop to the next sentence.
-_MAY_MISLEAD = rf"""[.!?。！？]{_TRAILER}|[:;]-?[()]|\d"|(?:^|[ (])['‘][^ ']"""
+# apostrophes for those. It gives a note or an emoji after a full stop to the next sentence. And it misses
+# an abbreviation after a hyphen, as in "mid-Sept. 2020".
+_SHORT_NAME = r"[A-Z][a-z]{1,4}\."
+_MAY_MISLEAD = rf"""[.!?。！？]{_TRAILER}|\w-{_SHORT_NAME}|[:;]-?[()]|\d"|(?:^|[ (])['‘][^ ']"""
 _MISLEADING = re.compile(  # The first test only saves time.
-    rf"""(?![a-z])(?:(?<=[.!?。！？])({_TRAILER}++)(?!\w*[a-z(])|(?<=[:;])-?[()]"""
+    rf"""(?![a-z])(?:((?<=[.!?。！？]){_TRAILER}++(?!\w*[a-z(])|(?<=\w)-(?={_SHORT_NAME}))"""
+    r"|(?<=[:;])-?[()]"
     r"""|(?<![^ (])['‘](?:\w(?:[^'’]|['’](?=\w)){0,400}+(?<=\w)['’]|(?=\d)))"""
 )
 _STARS = str.maketrans({mark: "*" * len(mark.encode()) for mark in "'‘’()"})
