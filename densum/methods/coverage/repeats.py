@@ -14,7 +14,10 @@ from densum.text.vectors import NEAR_REPEAT, Vectors, unit_rows
 
 _ALIKE_LOOSELY = 0.45  # As a share of --redundancy. A new figure tends to come in new words.
 _MOST_OUTNUMBERED = 3  # A count that has risen is believed against so many times as many earlier reports.
-_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[a-z]+")
+_FIGURE_OR_WORD = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?|[^\W\d]+")
+_UNIT_LETTERS = 4  # So that "hour" is "hours".
+
+Figures = dict[float, set[str]]
 
 
 class Comparison(NamedTuple):
@@ -105,14 +108,25 @@ class NearRepeats(Repeats):
         return words.owner, words.stem, is_label | (is_short & (is_name | (is_counted & is_term)))
 
     def _change(self, old: Ints, new: Ints) -> Floats:
-        """By how much the largest figure that changed went up; 0 if only a sign or spelling differs."""
         sentences = np.union1d(old, new)
         texts = self._batch.text.take(sentences).to_pylist()
         figures = dict(zip(sentences.tolist(), map(_figures, texts), strict=True))
-        pairs = ((figures[a], figures[b]) for a, b in zip(old.tolist(), new.tolist(), strict=True))
-        return np.array([max(b - a, default=0) - max(a - b, default=0) for a, b in pairs], float)
+        return np.array([*map(_rise, map(figures.__getitem__, old), map(figures.__getitem__, new))], float)
 
 
-def _figures(text: str) -> set[float]:
-    found = _FIGURE.findall(text.lower())
-    return {float(one.replace(",", "")) if one[0].isdigit() else english.VALUES.get(one, 0) for one in found}
+def _rise(old: Figures, new: Figures) -> float:
+    """By how much the largest figure that changed went up; 0 if no two figures are of one thing."""
+    changes = ((b, a) for a in old.keys() - new.keys() for b in new.keys() - old.keys() if old[a] & new[b])
+    after, before = max(changes, default=(0, 0))
+    return after - before
+
+
+def _figures(text: str) -> Figures:
+    """Each figure with the signs of what it is of: the word before it, and its unit or the lack of one."""
+    words, figures = ["", *_FIGURE_OR_WORD.findall(text.lower()), ""], Figures()
+    for before, word, after in zip(words, words[1:], words[2:], strict=False):
+        if word[0].isdecimal() or word in english.VALUES:
+            value = english.VALUES.get(word) or float(word.replace(",", ""))
+            unit = "" if after in english.STOP_WORDS else after[:_UNIT_LETTERS]
+            figures.setdefault(value, set()).update([f"{before} ", unit])
+    return figures

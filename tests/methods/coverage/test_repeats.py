@@ -28,6 +28,8 @@ def test_a_figure_that_a_later_report_raises_gives_way():
     [
         [f"{count} people were killed when the ferry sank." for count in ("Three", "Three", "Eleven")],
         ["The death toll from the flood rose to 40.", "The death toll from the flood was revised down to 9."],
+        ["The death toll from the flood stands at 12.", "The death toll from the flood has risen to 40."],
+        ["The flood has killed 12 in Tavenor.", "The flood has killed 40 people in Tavenor."],
         ["Police said 12 people died in the flood.", "Officials said 40 people died in the flood."],
         [
             "At least 12 people were killed in the landslide at Tavenor, officials said.",
@@ -52,6 +54,12 @@ def test_only_the_latest_figure_is_given(reports):
 )
 def test_another_fact_is_no_update(reports):
     assert len(densum.summarize(dated(reports)).sentences) == 2
+
+
+def test_a_figure_of_another_thing_does_not_remove_a_report():
+    first = "Police arrested the harbour master Ida Renn, 62, for fraud, and she may go to prison."
+    later = "Lawyers for the harbour master Ida Renn expect 10 years in prison if the fraud is proved."
+    assert densum.summarize(dated([first, later]), sentences=1).text == first
 
 
 @pytest.mark.parametrize("many", [2, 20])
