@@ -45,10 +45,10 @@ class Features:
         self.vocabulary = Vocabulary(batch)
         self.place = place_in_group(batch.document_of_sentence)
         self.match = Match(vectors) if vectors.query_similarity.any() else None
+        self.documents = total(batch.set_of_document, batch.document_size > 0, len(batch.sets))
         self.of_sentences = self._sentence_measures(vectors)
         if with_query_lift and self.match:
             self.of_sentences["query_lift"] = _query_lift(vectors)
-        self.documents = total(batch.set_of_document, batch.document_size > 0, len(batch.sets))
         self._say = relative_weight(batch) * np.where(batch.is_suspect, _VOTE_OF_A_SUSPECT, 1)
 
     def of_words(self) -> Iterator[Group]:
@@ -63,7 +63,11 @@ class Features:
 
     def _of_concepts(self, concepts: Concepts, length: int) -> Iterator[Group]:
         batch, place = self.batch, self.place
-        of_sets = {"bias": np.ones(len(batch.sets)), "set_sentences": np.log(batch.set_size)}
+        of_sets = {
+            "bias": np.ones(len(batch.sets)),
+            "set_sentences": np.log(batch.set_size),
+            "set_words": np.log(batch.sum_by_set(batch.length)),
+        }
         yield Group(of_sets, np.arange(len(batch.sets)), _taking(concepts.owner))
         yield Group(self.of_sentences, batch.set_of_sentence, concepts.mean)
 
@@ -77,14 +81,27 @@ class Features:
         }
         own["sentences_squared"] = own["sentences"] ** 2
         if length:
-            stop = self.of_word["stop"]
-            own["both_stop"] = stop[self.vocabulary.left] & stop[self.vocabulary.right]
+            own |= self._of_both_words()
             own["sentences_of_both_stop"] = own["both_stop"] * own["sentences"]
         if self._titles:
             own["title_share"] = np.sqrt(self._titles[length] / self.documents[concepts.owner])
         if self._asked:
             own["in_query"] = self._asked[length]
         yield Group(own, concepts.owner, np.asarray)
+
+    def _of_both_words(self) -> dict[str, Array]:
+        def sides(name: str) -> tuple[Array, Array]:
+            return self.of_word[name].take(self.vocabulary.left), self.of_word[name].take(
+                self.vocabulary.right
+            )
+
+        uses = sides("uses")
+        return {
+            "both_stop": np.logical_and(*sides("stop")),
+            "both_capitalized": np.multiply(*sides("capitalized")),
+            "both_uses": np.multiply(*uses),
+            "fewer_uses": np.minimum(*uses),
+        }
 
     @cached_property
     def _titles(self) -> tuple[Ints, Ints] | None:
@@ -129,16 +146,19 @@ class Features:
             place_in_group(batch.set_of_sentence[place == 0])[np.cumsum(place == 0) - 1],
         )
         inside = all_pairs(vectors.within_documents)(early)
-        elsewhere = all_pairs(vectors.unit)(early) - inside
+        likeness = all_pairs(vectors.unit)
+        elsewhere = likeness(early) - inside
         measures = {
             "density_across_documents": against_mean(batch, elsewhere * (elsewhere > 1e-9)),
             "density_in_document": against_mean(batch, inside * (inside > 1e-9)),
+            "centrality": against_mean(batch, vectors.centroid_value / batch.length),
             "sentence_length": np.log(batch.length),
             "sentence_place": np.log1p(place),
             "share_of_document_before": place / batch.document_size[document],
             "document_sentences": np.log(batch.document_size[document]),
             "first_document": rank == 0,
             "document_place": np.log1p(rank),
+            "share_of_set_before": rank / self.documents[batch.set_of_sentence],
             "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
             "question": batch.is_question,
             "unfinished": batch.is_unfinished,
@@ -147,7 +167,16 @@ class Features:
             "has_number": batch.kinds & int(Kind.NUMBER | Kind.YEAR) != 0,
         }
         if self.match:
-            measures |= {"query_match": self.match.own, "query_nearby": self.match.nearby}
+            # Being like the sentences that match finds the ones that say the same in other words.
+            asked, general = (
+                against_mean(batch, likeness(own) + own * (vectors.terms_in_sentence > 0))
+                for own in (vectors.query_similarity, np.ones(len(batch)))
+            )
+            measures |= {
+                "query_match": self.match.own,
+                "query_nearby": self.match.nearby,
+                "like_query_matches": (asked - general) * (batch.mean_in_set(vectors.query_similarity) > 0),
+            }
         return measures
 
     @cached_property
