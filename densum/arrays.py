@@ -20,6 +20,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
 
 BLOCK_ENTRIES = 2_000_000
+_IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])
 
 
 def total(group_of_item: Ints, values: Array, groups: int) -> Floats:
@@ -145,6 +146,17 @@ def from_bytes(data: Ints, edges: Ints) -> pa.Array:
     return pa.StringArray.from_buffers(
         len(edges) - 1, pa.py_buffer(edges.astype(np.int32)), pa.py_buffer(data)
     )
+
+
+def byte_at(texts: pa.Array, place: int) -> Ints:
+    """Each text's first byte for 0, or last for -1: a cheap test before a pattern. None may be empty."""
+    data, edges = to_bytes(texts)
+    return data.take((edges[1:] if place < 0 else edges[:-1]) + place)
+
+
+def opens_with_a_letter(texts: pa.Array) -> Bools:
+    """A letter of ASCII, that is."""
+    return _IS_LETTER.take(byte_at(texts, 0))
 
 
 def matches(texts: pa.Array, pattern: str, among: Bools | None = None) -> Bools:

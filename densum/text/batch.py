@@ -13,6 +13,7 @@ from densum.arrays import (
     Bools,
     Floats,
     Ints,
+    byte_at,
     from_bytes,
     matches,
     number_pairs,
@@ -174,7 +175,7 @@ class Batch:
             r"(?i)^(?:\S+: )?(?:what|why|how|who|where|when|(?:can|is|does|did) \w+ )\b",
             self.is_unfinished,
         )
-        return unmarked | matches(self.text, r"""[?？؟][ !"'”’»)]*$""")
+        return unmarked | matches(self.text, r"""[?？؟][ !"'”’»)]*$""", byte_at(self.text, -1) != ord("."))
 
     @cached_property
     def is_unfinished(self) -> Bools:

@@ -16,16 +16,18 @@ class Incidence:
 
     def __init__(self, row_of_use: Ints, key_of_use: Ints, rows: int) -> None:
         key, self._order = sort_stably(key_of_use)
-        row = row_of_use.astype(np.int32)[self._order]
+        row = row_of_use.astype(np.int32).take(self._order)
         self._opens_feature = opens_group(key)
         self._first = np.flatnonzero(self._opens_feature)
         self._entries = np.flatnonzero(self._opens_feature | opens_group(row))
 
         self.keys: Ints = key[self._first]
         self.first_use: Ints = self._order[self._first]
-        edges = np.flatnonzero(np.append(self._opens_feature[self._entries], True)).astype(np.int32)
+        edges = np.flatnonzero(np.append(self._opens_feature.take(self._entries), True)).astype(np.int32)
         # A row for each feature, with a 1 for each row that holds it.
-        self.holders = csr_array((np.ones(len(self._entries)), row[self._entries], edges), (len(self), rows))
+        self.holders = csr_array(
+            (np.ones(len(self._entries)), row.take(self._entries), edges), (len(self), rows)
+        )
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -77,7 +77,13 @@ class Tokens:
             )
         checksums, stem = np.unique(codes >> _KIND_BITS, return_inverse=True)
         kind = (codes % 2**_KIND_BITS).astype(np.uint32)
-        return cls(checksums, words.text_of_word, stem[entry_of_word], kind[entry_of_word], words.capitalized)
+        return cls(
+            checksums,
+            words.text_of_word,
+            stem.take(entry_of_word),
+            kind.take(entry_of_word),
+            words.capitalized,
+        )
 
     def are(self, kind: Kind) -> Bools:
         flagged: Bools = self.kind & int(kind) != 0

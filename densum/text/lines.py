@@ -13,6 +13,7 @@ from densum.arrays import (
     matches,
     merged,
     opens_group,
+    opens_with_a_letter,
     size,
     to_bytes,
 )
@@ -45,7 +46,7 @@ class Lines:
 
     def are_list_items(self) -> Bools:
         """It takes two: a lone "12." or dash at the start of a line was put there by a word wrap."""
-        is_marked = matches(self.text, f"^(?:{BULLET}|{NUMBER})")
+        is_marked = matches(self.text, f"^(?:{BULLET}|{NUMBER})", ~opens_with_a_letter(self.text))
         is_item: Bools = is_marked & (self._count(is_marked) > 1)[self.document]
         return is_item
 

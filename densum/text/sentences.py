@@ -97,11 +97,12 @@ class Sentences:
         block = np.searchsorted(block_edges, edges[:-1], "right") - 1
         untrimmed = from_bytes(data, edges)
         block_end = bounds(from_arrow(pc.utf8_length(blocks.text)))[1:]
-        end = bounds(from_arrow(pc.utf8_length(untrimmed)))[1:] + (blocks.end - block_end)[block]
+        places, shift = bounds(from_arrow(pc.utf8_length(untrimmed))), (blocks.end - block_end)[block]
         from_start = pc.ascii_ltrim_whitespace(untrimmed)
-        start = end - from_arrow(pc.utf8_length(from_start))
         text = pc.ascii_rtrim_whitespace(from_start)
-        end = start + from_arrow(pc.utf8_length(text))
+        # What is trimmed has a byte for each character.
+        whole, rest, bare = (from_arrow(pc.binary_length(one)) for one in (untrimmed, from_start, text))
+        start, end = places[:-1] + shift + (whole - rest), places[1:] + shift - (rest - bare)
 
         kept = end > start
         part = parts[np.searchsorted(part_starts, blocks.start_byte, "right") - 1]

@@ -52,16 +52,16 @@ class Words:
 
         folded, length_of_token = _fold(tokens)
         forms, form_of_part, parts_of_token = _parts(folded)
-        parts_of_item = parts_of_token[token_of_item]
-        item_of_word = owners(parts_of_item)
-        to_part = bounds(parts_of_token)[token_of_item] - bounds(parts_of_item)[:-1]
-        part_of_word = np.arange(len(item_of_word)) + to_part[item_of_word]
+        parts_of_item = parts_of_token.take(token_of_item)
+        word_edges = bounds(parts_of_item)
+        to_part = bounds(parts_of_token).take(token_of_item) - word_edges[:-1]
+        part_of_word = np.arange(word_edges[-1]) + to_part.repeat(parts_of_item)
         capitalized = from_arrow(pc.not_equal(tokens, pc.utf8_lower(tokens)))
         return cls(
             forms=forms.to_pylist(),
-            form_of_word=form_of_part[part_of_word],
-            text_of_word=owners(np.diff(item_edges))[item_of_word],
-            capitalized=capitalized[token_of_item][item_of_word],
+            form_of_word=form_of_part.take(part_of_word),
+            text_of_word=owners(np.diff(word_edges[item_edges])),
+            capitalized=capitalized.repeat(parts_of_token).take(part_of_word),
             lengths=np.diff(bounds(length_of_token[token_of_item])[item_edges]),
         )
 

@@ -54,13 +54,12 @@ class Vocabulary:
         keys = batch.stem_key(batch.set_of_sentence[tokens.owner], tokens.stem)
         self.words = Concepts(batch, tokens.owner, keys)
         self.kind_of_word: Ints = tokens.kind[self.words.first_use]
-        word, is_start = self.words.feature_of_use, _starts_pair(tokens)
-        left, right = word[:-1][is_start], word[1:][is_start]
-        self.pairs = Concepts(
-            batch, tokens.owner[1:][is_start], batch.stem_key(left, tokens.stem[1:][is_start])
-        )
-        self.left: Ints = left[self.pairs.first_use]
-        self.right: Ints = right[self.pairs.first_use]
+        word, starts = self.words.feature_of_use, np.flatnonzero(_starts_pair(tokens))
+        keys = batch.stem_key(word[:-1], tokens.stem[1:])
+        self.pairs = Concepts(batch, tokens.owner.take(starts), keys.take(starts))
+        first = starts.take(self.pairs.first_use)
+        self.left: Ints = word.take(first)
+        self.right: Ints = word[1:].take(first)
 
     def texts_holding(self, tokens: Tokens, set_of_text: Ints) -> tuple[Ints, Ints]:
         """How many of some other texts, from `Batch.tokens_of`, hold each word and each pair."""

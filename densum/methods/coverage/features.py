@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from densum.arrays import Array, Bools, Floats, Ints, divide, matches, place_in_group, total
+from densum.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    divide,
+    matches,
+    opens_with_a_letter,
+    place_in_group,
+    total,
+)
 from densum.methods import density
 from densum.methods.coverage.concepts import Concepts, Vocabulary
 from densum.methods.coverage.match import Match
@@ -25,6 +35,7 @@ _WORD_KINDS = {
     "number": Kind.NUMBER,
 }  # fmt: skip
 _VOTE_OF_A_SUSPECT = 0.05
+_OPENING_QUOTE = "^(?:[\"“„«»‘「]|``|'')"
 
 
 class Group(NamedTuple):
@@ -159,7 +170,7 @@ class Features:
             "first_document": rank == 0,
             "document_place": np.log1p(rank),
             "share_of_set_before": rank / self.documents[batch.set_of_sentence],
-            "opens_with_quotation": matches(batch.text, "^(?:[\"“„«»‘「]|``|'')"),
+            "opens_with_quotation": matches(batch.text, _OPENING_QUOTE, ~opens_with_a_letter(batch.text)),
             "question": batch.is_question,
             "unfinished": batch.is_unfinished,
             "first_person": batch.kinds & int(Kind.PERSONAL) != 0,

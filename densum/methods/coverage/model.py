@@ -92,7 +92,8 @@ class Weights:
             )
             for name, values in group.measures.items():
                 if name in table:
-                    logit += coefficient_of_set[name].repeat(rows) * values
+                    term = coefficient_of_set[name].repeat(rows)
+                    logit += np.multiply(term, values, out=term)
             return group.to_concepts(logit)
 
         return logistic(np.asarray(sum(map(weighed, groups))))
