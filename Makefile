@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 LOCK ?= requirements.lock
+JAVA ?= 25
 
 BIN := $(VENV)/bin
 UV := .tools/bin/uv
@@ -30,8 +31,8 @@ test-embeddings: java $(VENV)/has-test ## Test --embeddings, which installs PyTo
 	$(filter-out --compile-bytecode,$(INSTALL)) --editable ".[embeddings]"
 	$(BIN)/python -m pytest -m embeddings $(ARGS)
 
-%-spark35: .tools/spark35.lock ## test-spark35, demo-spark35 and so on: the same on pyspark 3.5
-	$(MAKE) $* VENV=.venv35 LOCK=$<
+%-spark41: .tools/spark41.lock ## test-spark41 and so on: the same on pyspark 4.1, for Iceberg. JAVA_HOME must be Java 17 or 21
+	$(MAKE) $* VENV=.venv41 LOCK=$< JAVA=17
 
 lint: $(VENV)/has-test ## Check style, types and the order of imports
 	$(BIN)/ruff check .
@@ -47,7 +48,7 @@ dist: $(VENV)/has-densum ## Build the wheel, and the executors' environment for 
 
 lock: $(UV) ## Pin what pyproject.toml asks for; ARGS=--upgrade takes the newest versions
 	$(UV) pip compile --quiet pyproject.toml --all-extras --group test --group bench \
-		--universal --python-version 3.11 --no-header --no-annotate --output-file requirements.lock $(ARGS)
+		--universal --no-header --no-annotate --output-file requirements.lock $(ARGS)
 
 weights: $(VENV)/has-densum ## Fit the shipped weights again: CORPORA=folder
 	$(BIN)/python -m benchmarks.weights $(CORPORA)
@@ -59,11 +60,11 @@ bench: java $(VENV)/has-bench ## Measure speed: CORPORA="folder ..."
 	$(BIN)/python -m benchmarks.speed $(CORPORA) $(ARGS)
 
 java:
-	@scripts/ensure-java.sh
+	@scripts/ensure-java.sh $(JAVA)
 
 $(UV):
 	$(PYTHON) -m venv .tools
-	.tools/bin/pip install --quiet uv==0.14.0
+	.tools/bin/pip install --quiet uv==0.14.1
 
 $(VENV)/has-densum: pyproject.toml $(LOCK) | $(UV)
 	$(UV) venv --quiet --allow-existing --python $(PYTHON) $(VENV)
@@ -74,5 +75,5 @@ $(VENV)/has-test $(VENV)/has-bench: $(VENV)/has-%: $(VENV)/has-densum
 	$(INSTALL) --group $*
 	@touch $@
 
-.tools/spark35.lock: requirements.lock | $(UV)
-	sed -e 's/^pyspark==.*/pyspark==3.5.10/' -e '/^py4j==/d' $< > $@
+.tools/spark41.lock: requirements.lock | $(UV)
+	sed -e 's/^pyspark==.*/pyspark==4.1.4/' -e '/^py4j==/d' $< > $@

@@ -108,7 +108,7 @@ def _guarded(
     """A step's result for the sets. If it raises, they are halved until only the set at fault is lost."""
     try:
         return [step(sets)]
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:  # A panic in a library that is written in Rust is no Exception.
         if len(sets) == 1:

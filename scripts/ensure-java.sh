@@ -1,29 +1,30 @@
 #!/bin/sh
+# Usage: ensure-java.sh VERSION
 # Install the Java that Spark needs if that takes no prompt, and otherwise print the command that does.
 set -eu
+wanted=$1
 
 has() { command -v "$1" >/dev/null; }
 
 has_java() {
     version=$("${JAVA_HOME:+$JAVA_HOME/bin/}java" -version 2>&1 | sed -n 's/.* version "\([0-9]*\).*/\1/p')
-    [ "${version:-0}" -ge 17 ]
+    [ "${version:-0}" -ge "$wanted" ]
 }
 
 fail() {
-    echo "Spark needs Java 17 or 21. $1" >&2
+    echo "densum needs Java $wanted. $1" >&2
     exit 1
 }
 
 has_java && exit 0
-[ -z "${JAVA_HOME:-}" ] || fail "JAVA_HOME ($JAVA_HOME) holds neither; correct it, or run: unset JAVA_HOME"
+[ -z "${JAVA_HOME:-}" ] || fail "JAVA_HOME ($JAVA_HOME) does not hold it; correct it, or run: unset JAVA_HOME"
 
 if has apt-get; then
-    # Each release of Debian has only one of the two.
-    install="apt-get update && (apt-get install -y openjdk-17-jre-headless || apt-get install -y openjdk-21-jre-headless)"
+    install="apt-get update && apt-get install -y openjdk-$wanted-jre-headless"
 elif has dnf; then
-    install="dnf install -y java-17-openjdk-headless || dnf install -y java-21-openjdk-headless"
+    install="dnf install -y java-$wanted-openjdk-headless"
 elif has brew; then
-    fail "Install it with: brew install --cask temurin@17"
+    fail "Install it with: brew install --cask temurin@$wanted"
 else
     fail "Install it from https://adoptium.net"
 fi
@@ -33,4 +34,4 @@ if $as_root true 2>/dev/null; then
     echo "Installing Java: $install" >&2
     $as_root env DEBIAN_FRONTEND=noninteractive sh -c "$install" </dev/null >&2 && has_java && exit 0
 fi
-fail "Install it with: sudo sh -c '$install'"
+fail "Install it from https://adoptium.net or, if your system has the package, with: sudo sh -c '$install'"

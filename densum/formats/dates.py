@@ -100,7 +100,7 @@ def _spelled(text: str) -> float | None:
         text = _ZONE_AND_OFFSET.sub(r" \1", re.sub("[年月]", "-", text).replace("日", " "))
         moment = _parser().parse(text, _NO_YEAR, tzinfos=_offset)
         return None if moment.year == _NO_YEAR.year else _seconds(moment)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
 
 

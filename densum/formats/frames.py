@@ -37,7 +37,7 @@ class Frame:
         if self._is_pandas(column):
             try:
                 column = pa.array(column, from_pandas=True)
-            except (pa.ArrowException, OverflowError, UnicodeError):
+            except pa.ArrowException, OverflowError, UnicodeError:
                 texts = (None if value is None else str(value) for value in self.values(name))
                 column = pa.array([text and text.encode(errors="replace") for text in texts], pa.string())
         elif hasattr(column, "to_arrow"):

@@ -41,7 +41,7 @@ def streamed_files(batch: bytes, source: str) -> list[str]:
     try:
         entries = [json.loads(line) for line in batch.splitlines()[1:] if line.strip()]
         return [entry["path"] for entry in entries if entry.get("action", "add") == "add"]
-    except (ValueError, KeyError, AttributeError):
+    except ValueError, KeyError, AttributeError:
         raise DensumError(f"{source} is damaged, so it is unknown which files are committed") from None
 
 
@@ -55,7 +55,7 @@ def uncommitted(names: Collection[str], commits: Mapping[str, bytes]) -> set[str
     for source, data in commits.items():
         try:
             logs[source.rpartition("_")[2]] = dict(json.loads(data))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             raise DensumError(f"{source} is damaged, so it is unknown which files are committed") from None
     removed = {name for log in logs.values() for name in log.get("removed", ())}
     added = {name for log in logs.values() for name in log.get("added", ())}

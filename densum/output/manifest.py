@@ -23,7 +23,7 @@ def parse_manifest(data: bytes | None, folder: str) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads(data)
         is_newer = manifest["format_version"] > RUN_FORMAT
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise DensumError(f"{folder} is not a finished run: its {MANIFEST} is not densum's") from None
     if is_newer:
         raise DensumError(

@@ -34,7 +34,7 @@ def root_cause(error: Exception) -> str:
 def unless_missing() -> Iterator[None]:
     try:
         yield
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         pass
     except Py4JJavaError as error:
         if error.java_exception.getClass().getName() != "java.io.FileNotFoundException":

@@ -20,7 +20,7 @@ _BATCH_BYTES = 2_000_000
 
 
 def mapped(frame: DataFrame, function: Callable[[Rows], Rows], columns: Mapping[str, str]) -> DataFrame:
-    """The rows that the function yields, with these columns. `mapInArrow` needs pandas on Spark 3.5."""
+    """The rows that the function yields, with these columns. `mapInArrow` would need pandas everywhere."""
     schema = ", ".join(f"{name} {kind}" for name, kind in columns.items())
     if is_remote(frame):
         return frame.mapInArrow(partial(_in_arrow, function, columns), schema)

@@ -51,7 +51,7 @@ def spark_session(name: str, master: str | None = None) -> Iterator[SparkSession
         if "SPARK_REMOTE" in os.environ:
             raise DensumError("densum needs RDDs, which Spark Connect lacks; unset SPARK_REMOTE")
         logging.getLogger().addHandler(logging.NullHandler())  # Or py4j prints a trace when interrupted.
-        for kind in ("SQL", "DataFrame"):  # Spark 4 prints each error of a query as a page of JSON.
+        for kind in ("SQL", "DataFrame"):  # Spark prints each error of a query as a page of JSON.
             logging.getLogger(f"{kind}QueryContextLogger").disabled = True
         submitted = "PYSPARK_GATEWAY_PORT" in os.environ
         if not submitted:
@@ -105,7 +105,7 @@ def _own_jvm() -> Iterator[None]:
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=f"{home}/bin" if home else None):
         where = f"JAVA_HOME ({home})" if home else "the PATH"
-        raise DensumError(f"Spark needs Java 17 or 21, and there is no java in {where}; install a JDK")
+        raise DensumError(f"Spark needs Java, and there is no java in {where}; install Java 25")
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     os.environ.setdefault("PYSPARK_DRIVER_PYTHON", sys.executable)  # Spark's scripts find its home with it.
     if not _master_is_set():
@@ -117,7 +117,7 @@ def _own_jvm() -> Iterator[None]:
         except PySparkException:
             log.seek(0)
             said = " ".join(log.read().split())[:400]
-            raise DensumError(f"Java did not start Spark, which needs Java 17 or 21: {said}") from None
+            raise DensumError(f"Java did not start Spark (densum is tested on Java 25): {said}") from None
     try:
         yield
     finally:

@@ -12,7 +12,6 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from densum.arrays import bounds, size, sort_stably
-from densum.errors import DensumError
 from densum.spark.connect import is_remote
 from densum.spark.mapping import Rows, mapped
 from densum.stories.exchange import Kind, Message, Step, joined, values
@@ -53,10 +52,7 @@ class OnSpark:
 
     def _stored(self, frame: DataFrame) -> DataFrame:
         """On Connect a plan holds those before it, and would double at each step without a checkpoint."""
-        try:
-            frame = frame.localCheckpoint() if is_remote(frame) else frame.persist(StorageLevel.DISK_ONLY)
-        except NotImplementedError:
-            raise DensumError("on Spark Connect, stories need Spark 4.0 or later") from None
+        frame = frame.localCheckpoint() if is_remote(frame) else frame.persist(StorageLevel.DISK_ONLY)
         self.stored.append(frame)
         return frame
 

@@ -115,7 +115,7 @@ def weigh(documents: pa.Table, answers: pa.Table) -> Iterator[Message]:
         return
     terms, lengths = lists(documents, "terms")
     vocabulary, column = numbered(terms)
-    holders, votes = _answered(answers, np.append(vocabulary, _EVERY_DOCUMENT))
+    holders, votes = _answered(answers, np.append(vocabulary, [_EVERY_DOCUMENT]))
     rarity = np.log1p((votes[-1] + _PRIOR_DOCUMENTS) / np.maximum(votes, 1))
     rarity = np.maximum(rarity, _LEAST_RARITY)
     rarity[holders == 1] *= (_LONE_TERM * votes[-1] + _SMALL_FEED) / (votes[-1] + _SMALL_FEED)

@@ -34,9 +34,7 @@ class Hadoop(ExitStack):
 
     def start_hdfs(self):
         """The file system's URI."""
-        # Spark 3's web proxy would hide the mini cluster's own.
-        own = [jar for jar in SPARK_HOME.glob("jars/*.jar") if "web-proxy" not in jar.name]
-        classes = ":".join(map(str, [*own, *jars("minicluster")]))
+        classes = ":".join(map(str, [*SPARK_HOME.glob("jars/*.jar"), *jars("minicluster")]))
         opened = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # For YARN's web pages.
         java = ["java", *QUICK_JVM.split(), opened, f"-Djava.io.tmpdir={self.folder}", "-cp", classes]
         log = self.folder / "hadoop.log"

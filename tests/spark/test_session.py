@@ -31,7 +31,7 @@ def test_a_wrong_java_home_is_named(tmp_path):
 def test_a_java_that_cannot_start_spark_is_quoted(tmp_path):
     (tmp_path / "java").write_text("#!/bin/sh\necho UnsupportedClassVersionError >&2\nexit 1\n")
     (tmp_path / "java").chmod(0o755)
-    assert "Java 17 or 21: UnsupportedClassVersionError" in complaint(tmp_path, bare_environment(tmp_path))
+    assert "Java 25): UnsupportedClassVersionError" in complaint(tmp_path, bare_environment(tmp_path))
 
 
 def test_spark_connect_is_refused(tmp_path):

@@ -46,7 +46,7 @@ class Weights:
                 for name, values in table.items():
                     if name not in (*known[part], "query_lift") or not all(map(math.isfinite, values)):
                         raise ValueError(f"{name!r} is not a feature with a finite weight")
-        except (json.JSONDecodeError, KeyError, TypeError, AttributeError):
+        except json.JSONDecodeError, KeyError, TypeError, AttributeError:
             raise ValueError("the file is not one that 'densum train' writes") from None
         return weights
 

@@ -31,7 +31,7 @@ _OF_THE_ROW = re.compile(r"(?i)\b((rand\w*|uuid|input_file_name)\s*\(|(current_|
 def by_meaning(sql: str, frame: DataFrame) -> str:
     """The filter, with a string column compared to a number as a number and to a date as an instant.
 
-    Spark 3 would cut '3.5' to 3 to compare it with 3, Spark 4 would fail, and both compare dates as spelled.
+    Spark would not read '3.5' as a number to compare it with 3, and it compares dates as spelled.
     """
     strings = set(_string_columns(frame.schema))
 

@@ -29,7 +29,7 @@ from densum.spark.input.text_files import route, text_part
 
 _PROPERTIES = {
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",  # set_id=007 is not 7.
-    "spark.sql.legacy.parquet.nanosAsLong": "true",  # Spark 3 refuses pandas' timestamps otherwise.
+    "spark.sql.legacy.parquet.nanosAsLong": "true",  # Spark refuses pandas' timestamps otherwise.
     "spark.sql.parquet.datetimeRebaseModeInRead": "CORRECTED",  # And the year 1, which stands for "unknown".
     "spark.sql.parquet.int96RebaseModeInRead": "CORRECTED",
     "spark.sql.ansi.enabled": "false",  # A value that a filter cannot cast is null, on every Spark.

@@ -20,11 +20,11 @@ from densum.spark.input.columns import quoted
 
 # The options of spark-submit that add each connector.
 _CONNECTORS = {
-    "delta": "--packages io.delta:delta-spark_{scala}:VERSION"
+    "delta": "--packages io.delta:delta-spark_{spark}_2.13:VERSION"
     " --conf spark.sql.extensions=io.delta.sql.DeltaSparkSessionExtension"
     " --conf spark.sql.catalog.spark_catalog=org.apache.spark.sql.delta.catalog.DeltaCatalog",
-    "iceberg": "--packages org.apache.iceberg:iceberg-spark-runtime-{spark}_{scala}:VERSION",
-    "hudi": "--packages org.apache.hudi:hudi-spark{spark}-bundle_{scala}:VERSION"
+    "iceberg": "--packages org.apache.iceberg:iceberg-spark-runtime-{spark}_2.13:VERSION",
+    "hudi": "--packages org.apache.hudi:hudi-spark{spark}-bundle_2.13:VERSION"
     " --conf spark.serializer=org.apache.spark.serializer.KryoSerializer",
 }
 _NO_CONNECTOR = re.compile("DATA_SOURCE_NOT_FOUND|DELTA_CONFIGURE_SPARK_SESSION")
@@ -81,7 +81,7 @@ def _address(spark: SparkSession, lake: Lake) -> str:
 
 def _connector(spark: SparkSession, kind: str) -> str:
     line = ".".join(spark.version.split(".")[:2])
-    return _CONNECTORS[kind].format(spark=line, scala="2.12" if line.startswith("3") else "2.13")
+    return _CONNECTORS[kind].format(spark=line)
 
 
 def _in_partition(frame: DataFrame, lake: Lake, part: str) -> Column:
