@@ -7,14 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from densum import Document
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 
 
 def read_lines(path: Path) -> list[Row]:

@@ -41,7 +41,7 @@ class Corpus(NamedTuple):
     plan: Plan
 
     @classmethod
-    def read(cls, folder: Path) -> "Corpus":
+    def read(cls, folder: Path) -> Corpus:
         # Opinosis's queries only repeat the names of its sets, and its task has none.
         asked = (folder / "queries.jsonl").exists() and folder.name != "opinosis"
         queries, sets = corpora.read_queries(folder) if asked else {}, corpora.read_sets(folder)

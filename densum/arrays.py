@@ -6,7 +6,7 @@ Every sum here runs in index order, so a set's result does not depend on its nei
 
 from collections.abc import Iterator
 from copy import copy
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
-Array: TypeAlias = NDArray[Any]
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Bools = NDArray[np.bool_]
+type Array = NDArray[Any]
 
 BLOCK_ENTRIES = 2_000_000
 _IS_LETTER = np.array([bytes([byte]).isalpha() for byte in range(256)])

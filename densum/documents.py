@@ -100,7 +100,7 @@ class DocumentSet(NamedTuple):
         unit = min([1, *filter(None, weights)])
         return [min(1 + weight / unit, _MOST_COUNT) for weight in weights]
 
-    def refused(self, reason: Reason, detail: str) -> "DocumentSet":
+    def refused(self, reason: Reason, detail: str) -> DocumentSet:
         rejects = [*self.rejects, Reject(reason, detail, self.id)]
         return self._replace(documents=(), rejects=rejects, records=self.records or len(self.documents))
 

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -16,8 +16,6 @@ from densum.methods.registry import chosen_methods
 from densum.settings import Settings
 from densum.stories.nights import Night
 from densum.text.languages import language_code
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def _lines(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split("\n"))))
 
 
-def _read(option: str, path: str | Path, parse: Callable[[str], T]) -> T:
+def _read[T](option: str, path: str | Path, parse: Callable[[str], T]) -> T:
     named = f"{option} {locations.without_secrets(str(path))}"
     try:
         return parse(decode(locations.read(str(path))))

@@ -7,7 +7,7 @@ a time. What was rejected earlier passes through to the last stage, which turns 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -29,9 +29,8 @@ _BATCH_BYTES = 2_000_000
 _BATCH_SETS = 6_000
 _BATCH_PAIRS = 12_000_000
 
-T = TypeVar("T")
 # A set, or a record that belongs to none. Past the first stage, a set stands alone only if it was refused.
-Item: TypeAlias = DocumentSet | Quiet | Reject
+type Item = DocumentSet | Quiet | Reject
 
 
 class Output(NamedTuple):
@@ -102,7 +101,7 @@ def _keep_freed_memory() -> None:
     np.empty(31 << 20, np.uint8)
 
 
-def _guarded(
+def _guarded[T](
     step: Callable[[Sequence[DocumentSet]], T], sets: Sequence[DocumentSet], failed: list[Item]
 ) -> list[T]:
     """A step's result for the sets. If it raises, they are halved until only the set at fault is lost."""

@@ -9,7 +9,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from pyarrow.fs import FileType
+lazy from pyspark.sql import SparkSession
 
 from densum.cli import display
 from densum.cli.options import ALL
@@ -17,11 +20,12 @@ from densum.errors import DensumError, UsageError
 from densum.formats import locations
 from densum.output.terminal import say
 from densum.settings import Settings
-
-if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
-
-    from densum.plan import Plan
+lazy from densum.evaluation.means import as_json, as_table, notes
+lazy from densum.plan import Plan
+lazy from densum.report.digest_pages import write_digest
+lazy from densum.spark import job, streams
+lazy from densum.spark.evaluate import run as evaluate_run
+lazy from densum.spark.train import run as train_run
 
 
 def dispatch(options: argparse.Namespace) -> None:
@@ -29,7 +33,7 @@ def dispatch(options: argparse.Namespace) -> None:
     with ExitStack() as cleanup:
 
         @cache
-        def session() -> "SparkSession":
+        def session() -> SparkSession:
             # A command that only reads a run should not wait in a cluster's queue.
             master = None if options.command in ("summarize", "evaluate", "train") else "local[1]"
             return cleanup.enter_context(_spark(f"densum {options.command}", master))
@@ -38,7 +42,6 @@ def dispatch(options: argparse.Namespace) -> None:
             if not find_spec("pyspark") or not (shutil.which("java") or "JAVA_HOME" in os.environ):
                 return None
             spark = session()
-            from densum.spark import streams
 
             return streams.locate(spark, name)
 
@@ -49,8 +52,6 @@ def dispatch(options: argparse.Namespace) -> None:
 def summarize(options: argparse.Namespace) -> None:
     plan = _plan(options)
     with _spark("densum summarize") as spark:
-        from densum.spark import job
-
         job.run(spark, options.inputs, options.output, plan)
 
 
@@ -63,13 +64,10 @@ def preview(options: argparse.Namespace) -> None:
 
 
 def evaluate(options: argparse.Namespace) -> None:
-    from densum.evaluation.means import as_json, as_table, notes
 
     settings = Settings.of(set_column=options.set_column, encoding=options.encoding)
     with _spark("densum evaluate") as spark:
-        from densum.spark.evaluate import run
-
-        means = run(spark, options.folder, options.references, settings)
+        means = evaluate_run(spark, options.folder, options.references, settings)
     for note in notes(means):
         say(note)
     print(as_json(means) if options.json else as_table(means))
@@ -86,14 +84,12 @@ def report(options: argparse.Namespace) -> None:
 
 
 def digest(options: argparse.Namespace) -> None:
-    from densum.report.digest_pages import write_digest
 
     if path := write_digest(options.folder, options.top, options.format, options.link_column, options.output):
         say(f"Wrote {path}.")
 
 
 def train(options: argparse.Namespace) -> None:
-    from pyarrow.fs import FileType
 
     plan, output = _plan(options), options.output
     system, path = locations.locate(output)
@@ -103,19 +99,16 @@ def train(options: argparse.Namespace) -> None:
     if file == FileType.File and not options.overwrite:
         raise DensumError(f"{output} exists; give --overwrite to replace it")
     with _spark("densum train") as spark:
-        from densum.spark.train import run
-
-        print(run(spark, options.inputs, options.references, output, plan))
+        print(train_run(spark, options.inputs, options.references, output, plan))
 
 
-def _plan(options: argparse.Namespace) -> "Plan":
-    from densum.plan import Plan
+def _plan(options: argparse.Namespace) -> Plan:
 
     return Plan.of(options.config, **{name: value for name, value in vars(options).items() if name in ALL})
 
 
 @contextmanager
-def _spark(name: str, master: str | None = None) -> Iterator["SparkSession"]:
+def _spark(name: str, master: str | None = None) -> Iterator[SparkSession]:
     warnings.filterwarnings("ignore", module="pyspark")  # Its notes on pandas, which densum does not use.
     try:
         from densum.spark.session import spark_session

@@ -4,15 +4,17 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pyarrow.compute as pc
 
 from densum.documents import Document, Reject
 from densum.errors import DensumError
 from densum.output.terminal import count, printable, say
-
-if TYPE_CHECKING:
-    from densum.output.runs import Run
-    from densum.plan import Plan
+lazy from densum import api
+lazy from densum.formats.files import read_local
+lazy from densum.output.runs import Run
+lazy from densum.plan import Plan
 
 _SHOWN = ["set_id", "method", "summary", "words", "n_documents", "query", "query_status", "sentences"]
 # Up to this many rows are sorted, which puts a set's methods together; a larger run is streamed.
@@ -21,14 +23,12 @@ _CLIPPED = 60
 
 
 def show(folder: str, set_ids: Sequence[str]) -> None:
-    from densum.output.runs import Run
 
     with Run(folder) as run:
         _show(run, set_ids)
 
 
-def _show(run: "Run", set_ids: Sequence[str]) -> None:
-    import pyarrow.compute as pc
+def _show(run: Run, set_ids: Sequence[str]) -> None:
 
     wanted = pc.field("set_id").isin(set_ids) if set_ids else None
     summaries = run.table("summaries")
@@ -51,9 +51,7 @@ def _show(run: "Run", set_ids: Sequence[str]) -> None:
         raise DensumError(f"set {set_id!r} {why}")
 
 
-def preview(paths: Sequence[str], plan: "Plan") -> None:
-    from densum import api
-    from densum.formats.files import read_local
+def preview(paths: Sequence[str], plan: Plan) -> None:
 
     read = list(read_local(paths, plan.settings))
     rejects = [item._asdict() for item in read if isinstance(item, Reject)]

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from densum.errors import UsageError
 from densum.settings import BUDGETS, Settings, names_in, option, value_type
 from densum.version import __version__
+lazy from densum.methods.registry import METHODS
 
 ALL = names_in("summary", "input", "stories", "job", "ranking", "limits")
 _GROUPING = {"queries", "set_column", "per_document", "one_set", "where", "sets_where", "keep_columns"}
@@ -85,12 +86,10 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
 
-    def format_help(self) -> str:
+    def format_help(self, formatter: argparse.HelpFormatter | None = None) -> str:
         if "--method" in self._option_string_actions:
-            from densum.methods.registry import METHODS
-
             self.epilog = "methods:" + "".join(f"\n  {name:<11}{one.about}" for name, one in METHODS.items())
-        return super().format_help()
+        return super().format_help(formatter)
 
 
 def _add_settings(parser: argparse.ArgumentParser, names: set[str]) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from itertools import product
-from typing import Any, TypeAlias
+from typing import Any
 
 from densum.errors import DensumError
 from densum.evaluation.rouge import METRICS, Score
@@ -11,7 +11,7 @@ from densum.evaluation.totals import Gap, Totals
 from densum.output.terminal import count
 
 MEANS = "_means.json"
-Means: TypeAlias = dict[str, Any]
+type Means = dict[str, Any]
 
 _DECISIVE_METRIC = "rouge-2"
 _SIGNIFICANT = 0.05
@@ -66,7 +66,7 @@ def as_table(means: Means) -> str:
         rows.append([method, *(f"{100 * one['mean']:.2f}" for one in scores), verdict(means, method)])
         rows.append(["", *(f"{100 * one['low']:.2f}-{100 * one['high']:.2f}" for one in scores), ""])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     return "\n".join([caption(means), "", *lines, "", about_the_test(means)])
 
 

@@ -8,6 +8,8 @@ import re
 import zlib
 from typing import IO, Any
 
+lazy import pyarrow
+
 from densum.errors import DensumError
 
 EXTENSIONS = (".gz", ".gzip", ".bz2", ".zst", ".zstd", ".xz")
@@ -27,8 +29,6 @@ def decompressed(raw: Any) -> IO[bytes]:
     elif start.startswith(b"\xfd7zXZ\0"):
         opened = lzma.LZMAFile(stream)  # noqa: SIM115
     elif _ZSTD.match(start):
-        import pyarrow
-
         opened = io.BufferedReader(pyarrow.CompressedInputStream(stream, "zstd"))
     return opened  # type: ignore[no-any-return]
 

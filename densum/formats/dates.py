@@ -7,6 +7,8 @@ from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from typing import Any
 
+lazy from dateutil import parser
+
 _NUMBER = re.compile(r"-?\d{1,19}(\.\d+)?([eE]\+?\d\d?)?", re.ASCII)
 DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 # dateutil reads GMT+0200 as POSIX does, with the sign reversed. JavaScript adds the zone's name.
@@ -106,7 +108,6 @@ def _spelled(text: str) -> float | None:
 
 @cache
 def _parser() -> Any:
-    from dateutil import parser
 
     words = parser.parserinfo()
     words.convertyear = _full_year  # dateutil would choose the century by today's date.

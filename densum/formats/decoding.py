@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import filterfalse
 
+lazy import chardet
+
 NOT_TEXT = "holds NUL or bytes that are not text; --encoding names an unusual encoding"
 # Stands in for a line that is no text. Text never holds a NUL, so it cannot be taken for one.
 BAD_LINE = "\0\n"
@@ -67,7 +69,6 @@ def _is_utf8(data: bytes) -> bool:
 def _encoding(data: bytes) -> str:
     if _is_utf8(data):
         return "utf-8"
-    import chardet
 
     found = chardet.detect(data, include_encodings=_ENCODINGS.split(), prefer_superset=True)
     return found["encoding"] if found["encoding"] and found["confidence"] > _LEAST_CONFIDENCE else "cp1252"

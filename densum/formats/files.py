@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+lazy import pyarrow.dataset
+
 from densum.documents import Document, Reason, Reject
 from densum.errors import DensumError, UsageError
 from densum.formats import compression, kinds
@@ -56,7 +58,6 @@ def _records(file: File, parser: Parser) -> Iterator[Record]:
 
 
 def _columnar_rows(file: File) -> Iterator[Row | Fault]:
-    import pyarrow.dataset
 
     try:
         for batch in pyarrow.dataset.dataset(file.path, format=file.format).to_batches(batch_size=512):

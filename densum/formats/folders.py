@@ -31,7 +31,7 @@ class Entry(NamedTuple):
         False  # It lies right in a root that holds tables or partitions which are not listed.
     )
 
-    def found_by(self, pattern: str) -> "Entry":
+    def found_by(self, pattern: str) -> Entry:
         """Note whether a wildcard of the input stood for a folder, as in news/* and news/*/*.txt."""
         if self.root.endswith(pattern.rstrip("/").lstrip("./")):
             return self

@@ -12,16 +12,13 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import compress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from densum.errors import DensumError
 from densum.formats import lakes
 from densum.formats.folders import HIDDEN, Entry
 from densum.formats.locations import without_secrets
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _MAY_BE_IN_A_LAKE = re.compile(r"\.(parquet|orc|avro)$|/part-[^/]*$")
 
@@ -33,7 +30,7 @@ class Status(NamedTuple):
     modified: int = 0
 
     @classmethod
-    def local(cls, path: str) -> "Status":
+    def local(cls, path: str) -> Status:
         try:
             facts = os.stat(path)
         except FileNotFoundError:
@@ -64,7 +61,7 @@ class Disk:
     def open(self, path: str, size: int) -> Any:
         return open(path, "rb", buffering=0)  # noqa: PTH123
 
-    def each(self, request: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    def each[T, R](self, request: Callable[[T], R], items: Iterable[T]) -> list[R]:
         return list(map(request, items))
 
 
@@ -87,7 +84,7 @@ class Listing:
         self._sinks: set[str] = set()
         self._unlisted: set[str] = set()  # The roots in which a folder was ruled out.
 
-    def of(self, inputs: Sequence[str], *, allow_empty: bool = False) -> "Listing":
+    def of(self, inputs: Sequence[str], *, allow_empty: bool = False) -> Listing:
         found: dict[Status, str] = {}
         for pattern in inputs:
             roots = self._disk.matches(pattern)

@@ -7,15 +7,14 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
+
+lazy import pyarrow.fs
+lazy from pyarrow.fs import FileSystem
 
 from densum.errors import DensumError
 
-if TYPE_CHECKING:
-    from pyarrow.fs import FileSystem
-
-Locator = Callable[[str], "tuple[FileSystem, str] | None"]
+type Locator = Callable[[str], tuple[FileSystem, str] | None]
 
 # A password may hold "@" or "/". What follows the colon is a port if it is a number that ends the authority.
 _PASSWORD = re.compile(r"(?<=://)([^/:\s\[]*):(?!\d+(?![^/\s]*@))[^@\n]{0,500}@(?:[^/\s]*@)?")
@@ -39,9 +38,8 @@ def located_by(locator: Locator) -> Iterator[None]:
         _locators.remove(locator)
 
 
-def locate(name: str) -> "tuple[FileSystem, str]":
+def locate(name: str) -> tuple[FileSystem, str]:
     """The file system that holds a file or folder, and its path there."""
-    import pyarrow.fs
 
     if path := _local(name):
         return pyarrow.fs.LocalFileSystem(), os.path.realpath(path)

@@ -7,6 +7,10 @@ from functools import cache
 from html.entities import html5
 from typing import Any, NamedTuple
 
+lazy from markdown_it import MarkdownIt
+lazy from resiliparse.extract.html2text import extract_plain_text
+lazy from resiliparse.parse.html import HTMLTree
+
 _BLOCKS = "p|div|ul|ol|li|dl|dt|dd|h[1-6]|table|tr|td|th|blockquote|pre|section|article|html|body"
 _INLINE = "[abiu]|abbr|big|br|center|cite|code|em|font|hr|img|ins|mark|small|span|strong|sub|tt|wbr"
 # These hide or change what they hold, or are also ordinary words, so only an end tag proves them.
@@ -94,7 +98,6 @@ def _protected(text: str) -> str:
 
 
 def _tree(text: str) -> Any:
-    from resiliparse.parse.html import HTMLTree
 
     def shown(tag: re.Match[str]) -> str:
         """A browser would hide the rest of the text in a <textarea> that is only mentioned."""
@@ -138,7 +141,6 @@ def _size(element: Any) -> int:
 
 
 def _extracted(tree: Any, *skipped: str) -> str:
-    from resiliparse.extract.html2text import extract_plain_text
 
     text = extract_plain_text(tree, list_bullets=False, alt_texts=False, skip_elements=[_UNSEEN, *skipped])
     lines = (line.strip() for line in text.replace("\n", _LINE * 2).split(_LINE))
@@ -147,6 +149,5 @@ def _extracted(tree: Any, *skipped: str) -> str:
 
 @cache
 def _markdown() -> Any:
-    from markdown_it import MarkdownIt
 
     return MarkdownIt().enable(["table", "strikethrough"])

@@ -68,7 +68,8 @@ class Claims:
     def _is_near(self, places: Ints, after: int) -> Bools:
         """Whether one of the places is not far before each term, or just after it."""
         upto = np.searchsorted(places, self.place + after, "right")
-        return upto > np.searchsorted(places, self.place - _FAR)
+        is_near: Bools = upto > np.searchsorted(places, self.place - _FAR)
+        return is_near
 
     def judgements(self, reach: int) -> tuple[Ints, Ints]:
         """Each judgement with the things on either side: its sentence, and a signed number for the two."""

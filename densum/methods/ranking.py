@@ -35,7 +35,7 @@ class Ranking:
         second = () if tie_break is None else (-without_noise(tie_break),)
         self.order: Ints = np.lexsort((*second, -self.scores, set_of_sentence))
 
-    def with_suspects_last(self, batch: Batch, factor: Floats | float = 1) -> "Ranking":
+    def with_suspects_last(self, batch: Batch, factor: Floats | float = 1) -> Ranking:
         """With each score times a factor. Suspected noise scores 0 and comes last, in its own order."""
         if not batch.is_suspect.any() and np.all(factor == 1):
             return self

@@ -41,7 +41,7 @@ class Method:
     def run(self, vectors: Vectors, weights: Weights | None = None) -> tuple[Ranking, Selection]:
         sentences = vectors.batch.set_size.max()
         if self.limit and sentences > (limit := getattr(vectors.settings, self.limit)):
-            raise SetTooLarge(sentences, self.limit, limit)
+            raise SetTooLarge(int(sentences), self.limit, limit)
         return self.summarize(vectors, weights)
 
 

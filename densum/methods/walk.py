@@ -1,7 +1,7 @@
 """The random walk that the eight graph methods share."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -12,7 +12,7 @@ from densum.settings import Settings
 from densum.text.batch import Batch
 from densum.text.vectors import Vectors
 
-Product: TypeAlias = Callable[[Floats], Floats]
+type Product = Callable[[Floats], Floats]
 
 # In the implicit graph an isolated sentence's column sums to rounding noise, not to 0.
 _NO_LINKS = 1e-9

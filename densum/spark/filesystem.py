@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from pyspark.sql import SparkSession
 
@@ -14,9 +14,6 @@ from densum.errors import DensumError
 from densum.formats.listing import Disk, Status
 from densum.formats.locations import without_secrets
 from densum.spark.failures import StorageError, failing_to, unless_missing
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _REQUESTS_AT_ONCE = 16
 
@@ -28,7 +25,7 @@ def _status(status: Any) -> Status:
     return Status(uri, False, status.getLen(), status.getModificationTime())
 
 
-def at_once(request: Callable[[T], R], items: Iterable[T]) -> list[R]:
+def at_once[T, R](request: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """On an object store each request is a round trip, so several are kept under way."""
     items = list(items)
     with ThreadPoolExecutor(min(_REQUESTS_AT_ONCE, 1 + len(items) // 8)) as pool:

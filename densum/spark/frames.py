@@ -38,7 +38,7 @@ class Tables:
     rejects: DataFrame
     documents: DataFrame
     boilerplate: tuple[str, ...]
-    _stored: "Sequence[RDD[Output] | DataFrame]"
+    _stored: Sequence[RDD[Output] | DataFrame]
     memory: DataFrame | None = None  # For the next call's `previous`. None without `stories` or `previous`.
 
     def unpersist(self) -> None:
@@ -51,7 +51,7 @@ def summarize(
     dataframe: DataFrame,
     *,
     queries: DataFrame | str | None = None,
-    previous: "Tables | DataFrame | str | None" = None,
+    previous: Tables | DataFrame | str | None = None,
     **settings: Any,
 ) -> Tables:
     """Summarize each set of a DataFrame. `queries` is a DataFrame of the key and `query`, or a path.

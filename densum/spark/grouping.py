@@ -34,7 +34,7 @@ def few_partitions(records: DataFrame) -> int | None:
     return None if count == _MANY_RECORDS else 2 + (size or 0) // _SMALLEST_PARTITION_BYTES
 
 
-def by_set(documents: DataFrame, lookups: DataFrame | None, partitions: int, max_bytes: int) -> "RDD[Row]":
+def by_set(documents: DataFrame, lookups: DataFrame | None, partitions: int, max_bytes: int) -> RDD[Row]:
     return in_runs(documents, lookups, partitions, max_bytes).rdd
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyarrow as pa
 from pyspark import RDD
@@ -13,7 +13,7 @@ from pyspark.sql import functions as F
 
 from densum.spark.connect import is_remote
 
-Rows: TypeAlias = Iterable[Sequence[Any]]
+type Rows = Iterable[Sequence[Any]]
 
 _ARROW_TYPES = {"long": pa.int64(), "string": pa.string(), "binary": pa.binary()}
 _BATCH_BYTES = 2_000_000
@@ -29,7 +29,7 @@ def mapped(frame: DataFrame, function: Callable[[Rows], Rows], columns: Mapping[
     return frame.sparkSession.createDataFrame(rows.mapPartitions(function), schema, verifySchema=False)
 
 
-def unpickled(frame: DataFrame, binary: str) -> "RDD[Any]":
+def unpickled(frame: DataFrame, binary: str) -> RDD[Any]:
     """Rows of text, numbers and flags as tuples, with one column of bytes, in which a null becomes empty.
 
     The JVM pickles bytes one at a time, which can take longer than the work on them.

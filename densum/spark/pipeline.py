@@ -36,7 +36,7 @@ def prepared(
     size: int | None,
     plan: Plan,
     sampled: DataFrame | None = None,
-) -> "tuple[RDD[Row], Plan]":
+) -> tuple[RDD[Row], Plan]:
     """The shuffled rows, and the plan with what was learned meanwhile, from `sampled` if it is given."""
     plan = replace(plan, carried=carried_schema(records))
     context = records.sparkSession.sparkContext
@@ -49,7 +49,7 @@ def prepared(
         return shuffled(records, queries, size, plan), learned.result()
 
 
-def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan) -> "RDD[Row]":
+def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, plan: Plan) -> RDD[Row]:
     settings, cores = plan.settings, records.sparkSession.sparkContext.defaultParallelism
     partitions = settings.partitions or grouping.partition_count(size, cores)
     rows = grouping.in_runs(records, queries, partitions, settings.max_set_bytes)
@@ -57,7 +57,7 @@ def shuffled(records: DataFrame, queries: DataFrame | None, size: int | None, pl
     return unpickled(rows, "text") if carried_schema(records) is None else rows.rdd
 
 
-def outputs(rows: "RDD[Row]", plan: Plan) -> "RDD[stages.Output]":
+def outputs(rows: RDD[Row], plan: Plan) -> RDD[stages.Output]:
     """Spark fuses these into one Python worker, so nothing is serialized between them."""
     return (
         rows.mapPartitions(partial(sets, settings=plan.settings))

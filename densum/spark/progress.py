@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from threading import Thread
-from typing import TypeVar
 
 from py4j.protocol import Py4JError
 from pyspark import SparkContext
@@ -15,14 +14,12 @@ from pyspark.sql import SparkSession
 
 from densum.output.terminal import say
 
-T = TypeVar("T")
-
 _LOG_SECONDS = 30
 _CANCEL_SECONDS = 20
 _BAR_WIDTH = 24
 
 
-def step(
+def step[T](
     spark: SparkSession,
     name: str,
     work: Callable[[], T],
@@ -57,7 +54,7 @@ def _on_terminal() -> bool:
     return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _cancel(context: SparkContext, group: str, result: Future[T]) -> None:
+def _cancel[T](context: SparkContext, group: str, result: Future[T]) -> None:
     """Wait for the work to end, or its tasks would write into a folder that is being cleared."""
     for _ in range(_CANCEL_SECONDS):  # More than once, since its next job may not have started yet.
         context.cancelJobGroup(group)
@@ -65,7 +62,7 @@ def _cancel(context: SparkContext, group: str, result: Future[T]) -> None:
             return
 
 
-def _watch(context: SparkContext, name: str, result: Future[T], note: Callable[[], str]) -> None:
+def _watch[T](context: SparkContext, name: str, result: Future[T], note: Callable[[], str]) -> None:
     started, title = time.monotonic(), name.capitalize()
     on_terminal = _on_terminal()
     try:

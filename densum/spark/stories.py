@@ -152,7 +152,7 @@ def _grouped(
 
 
 def _at_once(*tables: pa.Table) -> Iterator[Message]:
-    exchange = InProcess(map(Message, _GIVEN, tables))
+    exchange = InProcess(map(Message, _GIVEN, tables, strict=True))
     find_stories(exchange)
     return (Message(kind, exchange.take(kind)) for kind in _FOUND)
 

@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow as pa
 from pyarrow.fs import FileInfo, FileSelector, FileSystem, FileSystemHandler, FileType, PyFileSystem
@@ -13,8 +13,6 @@ from pyspark.sql import SparkSession
 from densum.formats.listing import Status
 from densum.spark.failures import StorageError
 from densum.spark.filesystem import HadoopPath
-
-R = TypeVar("R")
 
 
 class Reader(io.RawIOBase):
@@ -125,7 +123,7 @@ class _Handler:
     def _at(self, path: str) -> HadoopPath:
         return self._root / path.strip("/")
 
-    def _call(self, request: Callable[..., R], *arguments: Any) -> R:
+    def _call[R](self, request: Callable[..., R], *arguments: Any) -> R:
         return self._threads.submit(request, *arguments).result()
 
     @staticmethod

@@ -75,6 +75,6 @@ def _told_stories(memories: Sequence[Memory], settings: Settings) -> dict[int, b
         for row, uses in zip(read["row"].to_pylist(), read["terms"], strict=True):
             term, counts = np.unique(uses.values.to_numpy(), return_counts=True)
             terms = np.empty(len(term), _TERM)
-            terms["term"], terms["weight"] = term, np.sqrt(counts / max(counts.sum(), 1))
+            terms["term"], terms["weight"] = term, np.sqrt(counts / max(int(counts.sum()), 1))
             stories[row] = _NO_STORY + terms.tobytes()
     return stories

@@ -6,7 +6,7 @@ key are in one part. Its result must not depend on which other keys share that p
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 import pyarrow as pa
 
@@ -20,7 +20,7 @@ class Kind(NamedTuple):
     key: str
     schema: pa.Schema
 
-    def rows(self, **columns: object) -> "Message":
+    def rows(self, **columns: object) -> Message:
         return Message(self, pa.table(columns, self.schema))
 
     def __hash__(self) -> int:
@@ -32,7 +32,7 @@ class Message(NamedTuple):
     table: pa.Table
 
 
-Step: TypeAlias = Callable[..., Iterable[Message]]
+type Step = Callable[..., Iterable[Message]]
 
 
 class Exchange(Protocol):

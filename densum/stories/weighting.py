@@ -162,4 +162,5 @@ def _copies(document_of_passage: Ints, holders: Ints, weight: Floats, documents:
     starts = bounds(size(document_of_passage, documents))
     wanted = running[starts[:-1]] + (_OWN_SHARE * np.diff(running[starts])).astype(np.int64)
     place = np.clip(np.searchsorted(running, wanted, "right") - 1, starts[:-1], starts[1:] - 1)
-    return holders[order[place]]
+    found: Ints = holders[order[place]]
+    return found

@@ -14,7 +14,7 @@ _NEAR = 0.2  # In meaning, above what unrelated sentences have.
 
 
 class Asked:
-    def __init__(self, vectors: "Vectors") -> None:
+    def __init__(self, vectors: Vectors) -> None:
         batch, words, sets = vectors.batch, vectors.batch.query_words, len(vectors.batch.sets)
         self.term_of_word: Ints = vectors.terms_of(words, np.arange(sets))
         # The likes of "describe" count only if there is nothing else.
@@ -28,7 +28,7 @@ class Asked:
         self.length: Floats = self.found + size(words.owner[telling & ~is_found], sets)
         self.together: Floats = largest(batch.set_of_sentence, vectors.boolean @ (1.0 * self.terms), sets)
 
-    def status(self, vectors: "Vectors") -> list[str]:
+    def status(self, vectors: Vectors) -> list[str]:
         """A match is weak if the set lacks most of the query's words, or they only turn up one at a time."""
         batch, found = vectors.batch, self.found
         is_weak = (2 * found < self.length) | ((self.together == 1) & (self.length > np.minimum(found, 2)))

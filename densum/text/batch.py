@@ -197,7 +197,8 @@ class Batch:
 
     def mean_in_set(self, value_of_sentence: Array) -> Floats:
         """For each sentence, the mean over its set."""
-        return (self.sum_by_set(value_of_sentence) / self.set_size)[self.set_of_sentence]
+        mean: Floats = (self.sum_by_set(value_of_sentence) / self.set_size)[self.set_of_sentence]
+        return mean
 
     def sum_by_document(self, value_of_sentence: Array) -> Floats:
         return total(self.document_of_sentence, value_of_sentence, len(self.set_of_document))
@@ -278,4 +279,4 @@ def _check_lines(sets: Sequence[DocumentSet], settings: Settings) -> None:
 
 def _check_sizes(set_size: Ints, settings: Settings) -> None:
     if set_size.max() > settings.max_set_sentences:
-        raise SetTooLarge(set_size.max(), "max_set_sentences", settings.max_set_sentences)
+        raise SetTooLarge(int(set_size.max()), "max_set_sentences", settings.max_set_sentences)

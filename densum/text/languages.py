@@ -1,5 +1,7 @@
 """The languages that densum knows, and their lists of words."""
 
+lazy import stopwordsiso  # Reads every list as it is imported.
+
 from densum.errors import UsageError
 from densum.text import english, wordlists
 
@@ -33,7 +35,6 @@ def stop_words(language: str) -> frozenset[str]:
     """The language's stop words as their list spells them; none for a language without a list."""
     if language == "en":
         return english.STOP_WORDS
-    import stopwordsiso  # Reads every list as it is imported.
 
     return frozenset(stopwordsiso.stopwords(language)) - wordlists.MEANINGFUL.get(language, frozenset())
 

@@ -77,7 +77,7 @@ def blocks(texts: pa.Array, forced_starts: Ints) -> Blocks:
     if (marked := matches(text, _MAY_LEAD_IN)).any():
         is_numbered = np.isin(edges[:-1], lines.start_byte[is_item])[marked].tolist()
         in_article = (np.diff(document_edges) >= _ARTICLE_BYTES)[document[marked]].tolist()
-        bare = map(_without_lead_in, text.filter(marked).to_pylist(), is_numbered, in_article)
+        bare = map(_without_lead_in, text.filter(marked).to_pylist(), is_numbered, in_article, strict=True)
         text = pc.replace_with_mask(text, to_arrow(marked), pa.array(bare, pa.string()))
     return Blocks(text, document, edges[:-1], end)
 

@@ -145,7 +145,8 @@ def _checksums(stems: list[str]) -> Ints:
     data, edges = to_bytes(pa.array(stems, pa.string()))
     place = np.arange(len(data)) - edges[:-1].repeat(np.diff(edges))
     running = np.append(np.uint64(0), np.cumsum(_scrambled((place * 256 + data + 1).astype(np.uint64))))
-    return (np.diff(running[edges]) >> np.uint64(64 - _CHECKSUM_BITS)).astype(np.int64)
+    sums: Ints = (np.diff(running[edges]) >> np.uint64(64 - _CHECKSUM_BITS)).astype(np.int64)
+    return sums
 
 
 def _scrambled(numbers: Ints) -> Ints:

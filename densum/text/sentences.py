@@ -81,7 +81,7 @@ class Sentences:
         is_long = from_arrow(pc.binary_length(blocks.text)) > WINDOW
         several = np.flatnonzero(is_long | ~matches(blocks.text, _ONE_SENTENCE))
         language_of_block = map(languages.__getitem__, blocks.document[several].tolist())
-        split = map(_split, language_of_block, _masked(uncut := blocks.text.take(several)))
+        split = map(_split, language_of_block, _masked(uncut := blocks.text.take(several)), strict=True)
         pieces = pa.array(chain.from_iterable(split), pa.string())
 
         # The pieces, end to end, are those blocks, so a sentence is a range of their bytes.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _TERMS_A_SYNONYM = 8  # A close repeat may put one term in so many in other words.
 
 
-def told_before(vectors: "Vectors", near_repeat: float) -> Bools:
+def told_before(vectors: Vectors, near_repeat: float) -> Bools:
     """Whether each sentence repeats one of an earlier summary, with no new figure, negation or fact."""
     batch, is_told = vectors.batch, np.zeros(len(vectors.batch), bool)
     if not len(batch.set_of_told):

@@ -57,7 +57,9 @@ class Vectors:
         """Each term's weight in its set's query."""
         if not self.settings.has_query:
             return np.zeros(len(self.keys))
-        return size(self.asked.term_of_word[self.asked.term_of_word >= 0], len(self.keys)) * self.rarity
+        term = self.asked.term_of_word
+        weights: Floats = size(term[term >= 0], len(self.keys)) * self.rarity
+        return weights
 
     @cached_property
     def asked(self) -> Asked:

@@ -128,7 +128,7 @@ def test_the_report_needs_its_extra_and_not_spark(make_run, missing, said):
 
 def test_the_report_and_show_say_how_many_agree_and_the_report_what_each_sentence_adds(make_run, capsys):
     texts = ["The lid broke.", "The lid is hard to clean.", "My lid broke today."]
-    folder = make_run({"kettle": map(Document, texts, "abc")}, method="lead", sentences=2)
+    folder = make_run({"kettle": map(Document, texts, "abc", strict=True)}, method="lead", sentences=2)
     assert "The lid broke. 2 of 3 adds broke The lid is hard to clean. 1 of 3 adds hard, clean" in words(
         report(folder)
     )

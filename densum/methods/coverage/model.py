@@ -82,7 +82,7 @@ class Weights:
         table = self.tables[part]
         # Not a product of matrices, whose rounding would depend on the other sets of the batch.
         by_kind = np.array([*table.values()]).reshape(-1, len(self.kinds)).T
-        blended = np.asarray(sum(map(np.outer, by_kind, chance_of_kinds.T)))
+        blended = np.asarray(sum(map(np.outer, by_kind, chance_of_kinds.T, strict=True)))
         coefficient_of_set = dict(zip(table, blended, strict=True))
 
         def weighed(group: Group) -> Floats:

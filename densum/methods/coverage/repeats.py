@@ -111,7 +111,7 @@ class NearRepeats(Repeats):
         sentences = np.union1d(old, new)
         texts = self._batch.text.take(sentences).to_pylist()
         figures = dict(zip(sentences.tolist(), map(_figures, texts), strict=True))
-        return np.array([*map(_rise, map(figures.__getitem__, old), map(figures.__getitem__, new))], float)
+        return np.array([_rise(figures[a], figures[b]) for a, b in zip(old, new, strict=True)], float)
 
 
 def _rise(old: Figures, new: Figures) -> float:

@@ -17,7 +17,8 @@ def shape_of(features: Features) -> dict[str, Floats]:
     is_english = np.array([language == "en" for language in batch.languages])
 
     def share(value_of_sentence: Array) -> Floats:
-        return np.sqrt(batch.sum_by_set(value_of_sentence) / batch.set_size)
+        root: Floats = np.sqrt(batch.sum_by_set(value_of_sentence) / batch.set_size)
+        return root
 
     listed = measures["first_person"], measures["reported"], batch.kinds & int(Kind.NEGATION) != 0
     # Past the ends of what was fitted, more of the same says nothing new.

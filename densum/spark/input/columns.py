@@ -32,7 +32,7 @@ def table_part(frame: DataFrame, columns: Columns, source: Column) -> Part:
         choices = [_converted(name, *fields[name], role) for name in matching(names, fields)] or [F.lit(None)]
         return F.coalesce(*(choice.cast("binary" if role == "text" else "string") for choice in choices))
 
-    set_id, *values, weight = map(value, ROLES, columns)
+    set_id, *values, weight = map(value, ROLES, columns[: len(ROLES)], strict=True)
     if key := key_names(columns.set[0], fields) if columns.set else []:
         set_id = F.coalesce(_joined_key([value("set", [name]) for name in key]), set_id)
     fault: tuple[str | None, ...] = (None, None)

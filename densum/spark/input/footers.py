@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+lazy import pyarrow.orc
 
 from densum.formats.folders import File
 from densum.spark.input.loading import Hadoop
@@ -33,7 +34,6 @@ def read_footer(disk: Hadoop, is_needed: Callable[[str], bool], file: File) -> F
 
 
 def _orc(stream: Any, is_needed: Callable[[str], bool]) -> tuple[int, pa.Schema, list[str]]:
-    import pyarrow.orc
 
     file = pyarrow.orc.ORCFile(stream)
     return file.nrows, file.schema, []

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from pyspark.sql import DataFrame, DataFrameReader, SparkSession
 
 from densum.formats.listing import Disk, Status
 from densum.spark.filesystem import HadoopPath, at_once
 from densum.spark.streams import Reader
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Hadoop(Disk):
@@ -39,7 +36,7 @@ class Hadoop(Disk):
     def open(self, path: str, size: int) -> Reader:
         return Reader(self.path(path).read_range, size)
 
-    def each(self, request: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    def each[T, R](self, request: Callable[[T], R], items: Iterable[T]) -> list[R]:
         if self._systems.keys() == {"file:"}:
             return super().each(request, items)
         return at_once(request, items)

@@ -51,7 +51,7 @@ class Input(NamedTuple):
     roots: list[str]
     loss: Loss = Loss()
     # Reads all of the Parquet and ORC files, and gives the input with the damaged ones rejected, if any are.
-    without_damaged: "Callable[[], Input | None] | None" = None
+    without_damaged: Callable[[], Input | None] | None = None
 
 
 def read_documents(spark: SparkSession, inputs: Sequence[str], settings: Settings) -> Input:

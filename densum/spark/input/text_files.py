@@ -98,7 +98,7 @@ def text_part(
     return Part(frame, [F.col(f"__record.{name}") for name in Record._fields], found.value), unread.value
 
 
-def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> "RDD[bytes]":
+def _pieces(spark: SparkSession, how: str, files: Sequence[File]) -> RDD[bytes]:
     """Each whole file or each line, after its file's URI and a NUL."""
     if how.startswith("stream"):
         # Only a reader that starts at the top of a CSV file knows which line ends are inside quotes.

@@ -25,7 +25,7 @@ class ByPartition(AccumulatorParam[dict[int, Any]]):
 class Counted:
     """The tables of some outputs, and their tally once the tables have been computed."""
 
-    def __init__(self, outputs: "RDD[Output]") -> None:
+    def __init__(self, outputs: RDD[Output]) -> None:
         self._tallies = tallies = outputs.context.accumulator(dict[int, Tally](), ByPartition())
 
         def count(partition: int, items: Iterable[Output]) -> Iterator[dict[str, pa.Table]]:

@@ -29,7 +29,7 @@ _FILE_BYTES = 24_000_000  # A file passes through the JVM as one value.
 _REPETITIVE = ["set_id", "method", "doc_id", "language", "query_status", "graph", "reason"]
 
 
-def write_tables(spark: SparkSession, rows: "RDD[dict[str, pa.Table]]", staging: Staging) -> None:
+def write_tables(spark: SparkSession, rows: RDD[dict[str, pa.Table]], staging: Staging) -> None:
     """Write the rows of each named table to the staging's scratch folder, and check that they are there."""
     encoded = rows.context.accumulator(dict[int, Counter[tuple[str, str]]](), ByPartition())
 
