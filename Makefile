@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 LOCK ?= requirements.lock
-JAVA ?= 25
+JAVA := 25
 
 BIN := $(VENV)/bin
 UV := .tools/bin/uv
