@@ -9,12 +9,12 @@ SPARK_HOME = Path(pyspark.__file__).parent
 CACHE = Path(__file__).parents[2] / ".tools/jars"
 HADOOP = next(SPARK_HOME.glob("jars/hadoop-client-api-*.jar")).stem.rpartition("-")[2]
 SPARK = pyspark.__version__.rpartition(".")[0]
-_DELTA = {"4.1": "4.4.1", "4.3": "4.5.0"}[SPARK]
+_DELTA = "4.5.0" if SPARK == "4.3" else "4.4.1"
 
 _JARS = {
     "s3": [
         f"org.apache.hadoop:hadoop-aws:{HADOOP}",
-        "software.amazon.awssdk:bundle:2.35.4",  # The one that hadoop-aws was built with.
+        "software.amazon.awssdk:bundle:2.35.4",  # The one that hadoop-aws 3.5.0 was built with.
         "software.amazon.s3.analyticsaccelerator:analyticsaccelerator-s3:1.3.1",
     ],
     "delta": [
