@@ -11,7 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from icu4py.breakers import WordBreaker
 
-from densum.arrays import Bools, Ints, bounds, from_arrow, from_bytes, matches, owners, to_arrow, to_bytes
+from densum.arrays import (
+    Bools,
+    Ints,
+    bounds,
+    from_arrow,
+    from_bytes,
+    matches,
+    owners,
+    ranges,
+    to_arrow,
+    to_bytes,
+)
 
 MINUS = "−"  # It stays on a negative number's form.
 # Thai, Lao, Myanmar, Khmer, kana and Han.
@@ -53,14 +64,12 @@ class Words:
         folded, length_of_token = _fold(tokens)
         forms, form_of_part, parts_of_token = _parts(folded)
         parts_of_item = parts_of_token.take(token_of_item)
-        word_edges = bounds(parts_of_item)
-        to_part = bounds(parts_of_token).take(token_of_item) - word_edges[:-1]
-        part_of_word = np.arange(word_edges[-1]) + to_part.repeat(parts_of_item)
+        part_of_word = ranges(bounds(parts_of_token).take(token_of_item), parts_of_item)
         capitalized = from_arrow(pc.not_equal(tokens, pc.utf8_lower(tokens)))
         return cls(
             forms=forms.to_pylist(),
             form_of_word=form_of_part.take(part_of_word),
-            text_of_word=owners(np.diff(word_edges[item_edges])),
+            text_of_word=owners(np.diff(bounds(parts_of_item)[item_edges])),
             capitalized=capitalized.repeat(parts_of_token).take(part_of_word),
             lengths=np.diff(bounds(length_of_token[token_of_item])[item_edges]),
         )
