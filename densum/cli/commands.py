@@ -41,8 +41,7 @@ def dispatch(options: argparse.Namespace) -> None:
         def locate(name: str) -> Any:
             if not find_spec("pyspark") or not (shutil.which("java") or "JAVA_HOME" in os.environ):
                 return None
-            spark = session()
-
+            spark = session()  # First, so that the JVM starts before the slow imports.
             return streams.locate(spark, name)
 
         cleanup.enter_context(locations.located_by(locate))
@@ -64,7 +63,6 @@ def preview(options: argparse.Namespace) -> None:
 
 
 def evaluate(options: argparse.Namespace) -> None:
-
     settings = Settings.of(set_column=options.set_column, encoding=options.encoding)
     with _spark("densum evaluate") as spark:
         means = evaluate_run(spark, options.folder, options.references, settings)
@@ -84,13 +82,11 @@ def report(options: argparse.Namespace) -> None:
 
 
 def digest(options: argparse.Namespace) -> None:
-
     if path := write_digest(options.folder, options.top, options.format, options.link_column, options.output):
         say(f"Wrote {path}.")
 
 
 def train(options: argparse.Namespace) -> None:
-
     plan, output = _plan(options), options.output
     system, path = locations.locate(output)
     file, folder = (info.type for info in system.get_file_info([path, posixpath.dirname(path)]))
@@ -103,7 +99,6 @@ def train(options: argparse.Namespace) -> None:
 
 
 def _plan(options: argparse.Namespace) -> Plan:
-
     return Plan.of(options.config, **{name: value for name, value in vars(options).items() if name in ALL})
 
 

@@ -23,13 +23,11 @@ _CLIPPED = 60
 
 
 def show(folder: str, set_ids: Sequence[str]) -> None:
-
     with Run(folder) as run:
         _show(run, set_ids)
 
 
 def _show(run: Run, set_ids: Sequence[str]) -> None:
-
     wanted = pc.field("set_id").isin(set_ids) if set_ids else None
     summaries = run.table("summaries")
     # The id of a story says nothing, so it gets its headline too.
@@ -52,7 +50,6 @@ def _show(run: Run, set_ids: Sequence[str]) -> None:
 
 
 def preview(paths: Sequence[str], plan: Plan) -> None:
-
     read = list(read_local(paths, plan.settings))
     rejects = [item._asdict() for item in read if isinstance(item, Reject)]
     rows = []

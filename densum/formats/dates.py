@@ -108,7 +108,6 @@ def _spelled(text: str) -> float | None:
 
 @cache
 def _parser() -> Any:
-
     words = parser.parserinfo()
     words.convertyear = _full_year  # dateutil would choose the century by today's date.
     return parser.parser(words)

@@ -69,6 +69,5 @@ def _is_utf8(data: bytes) -> bool:
 def _encoding(data: bytes) -> str:
     if _is_utf8(data):
         return "utf-8"
-
     found = chardet.detect(data, include_encodings=_ENCODINGS.split(), prefer_superset=True)
     return found["encoding"] if found["encoding"] and found["confidence"] > _LEAST_CONFIDENCE else "cp1252"

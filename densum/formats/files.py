@@ -58,7 +58,6 @@ def _records(file: File, parser: Parser) -> Iterator[Record]:
 
 
 def _columnar_rows(file: File) -> Iterator[Row | Fault]:
-
     try:
         for batch in pyarrow.dataset.dataset(file.path, format=file.format).to_batches(batch_size=512):
             yield from map(Row, batch.to_pylist())

@@ -40,7 +40,6 @@ def located_by(locator: Locator) -> Iterator[None]:
 
 def locate(name: str) -> tuple[FileSystem, str]:
     """The file system that holds a file or folder, and its path there."""
-
     if path := _local(name):
         return pyarrow.fs.LocalFileSystem(), os.path.realpath(path)
     for locator in reversed(_locators):

@@ -98,7 +98,6 @@ def _protected(text: str) -> str:
 
 
 def _tree(text: str) -> Any:
-
     def shown(tag: re.Match[str]) -> str:
         """A browser would hide the rest of the text in a <textarea> that is only mentioned."""
         rest = tag[2] or ""
@@ -141,7 +140,6 @@ def _size(element: Any) -> int:
 
 
 def _extracted(tree: Any, *skipped: str) -> str:
-
     text = extract_plain_text(tree, list_bullets=False, alt_texts=False, skip_elements=[_UNSEEN, *skipped])
     lines = (line.strip() for line in text.replace("\n", _LINE * 2).split(_LINE))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
@@ -149,5 +147,4 @@ def _extracted(tree: Any, *skipped: str) -> str:
 
 @cache
 def _markdown() -> Any:
-
     return MarkdownIt().enable(["table", "strikethrough"])

@@ -35,7 +35,6 @@ def stop_words(language: str) -> frozenset[str]:
     """The language's stop words as their list spells them; none for a language without a list."""
     if language == "en":
         return english.STOP_WORDS
-
     return frozenset(stopwordsiso.stopwords(language)) - wordlists.MEANINGFUL.get(language, frozenset())
 
 

@@ -34,7 +34,6 @@ def read_footer(disk: Hadoop, is_needed: Callable[[str], bool], file: File) -> F
 
 
 def _orc(stream: Any, is_needed: Callable[[str], bool]) -> tuple[int, pa.Schema, list[str]]:
-
     file = pyarrow.orc.ORCFile(stream)
     return file.nrows, file.schema, []
 
